@@ -1,0 +1,70 @@
+package gpudyno.catalog;
+
+import gpudyno.probe.GemmType;
+import gpudyno.result.PcieLink;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The datasheet of one GPU or Neuron chip. */
+public record Accelerator(String id, List<Figure> figures) {
+    public Optional<Double> value(Quantity quantity) {
+        return of(quantity).findFirst().map(Figure::value);
+    }
+
+    /** A count, which is 0 where the datasheet has none. */
+    public int count(Quantity quantity) {
+        return value(quantity).orElse(0.0).intValue();
+    }
+
+    public List<String> texts(Quantity quantity) {
+        return of(quantity).map(Figure::text).toList();
+    }
+
+    public String name() {
+        return texts(Quantity.DRIVER_NAME).stream().findFirst().orElse(id);
+    }
+
+    public boolean neuron() {
+        return count(Quantity.NEURON_CORES) > 0;
+    }
+
+    /** The compute capability without its point, or 0 for a Neuron chip. */
+    public int capability() {
+        return texts(Quantity.COMPUTE_CAPABILITY).stream()
+                .mapToInt(text -> Integer.parseInt(text.replace(".", "")))
+                .findFirst()
+                .orElse(0);
+    }
+
+    /** The dense peak that a GEMM of this type can use; absent without a unit for it. */
+    public Optional<Double> tflops(GemmType type) {
+        Optional<Double> tensor = type == GemmType.FP64 ? positive(Quantity.FP64_TENSOR) : Optional.empty();
+        return tensor.or(() -> positive(Quantity.valueOf(type.name())));
+    }
+
+    public Optional<PcieLink> pcie() {
+        return positive(Quantity.PCIE_WIDTH)
+                .map(width -> new PcieLink(count(Quantity.PCIE_GENERATION), width.intValue()));
+    }
+
+    /** The link to the host, one way: NVLink-C2C on a superchip, otherwise PCIe. */
+    public Optional<Double> hostLinkGbPerSecond() {
+        return positive(Quantity.C2C_BANDWIDTH)
+                .map(bothWays -> bothWays / 2)
+                .or(() -> pcie().map(PcieLink::oneWayGbPerSecond));
+    }
+
+    /** What so many of its NVLinks carry one way. */
+    public Optional<Double> nvlinkGbPerSecond(int links) {
+        return positive(Quantity.NVLINK_BANDWIDTH).map(bothWays -> bothWays / 2 * links / count(Quantity.NVLINK_LINKS));
+    }
+
+    private Optional<Double> positive(Quantity quantity) {
+        return value(quantity).filter(value -> value > 0);
+    }
+
+    private Stream<Figure> of(Quantity quantity) {
+        return figures.stream().filter(figure -> figure.quantity() == quantity);
+    }
+}

@@ -1,0 +1,128 @@
+package gpudyno.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import gpudyno.result.Device;
+import gpudyno.result.InputException;
+import gpudyno.result.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The accelerators and instance types in the jar. Names match in any letter case. */
+public final class Catalog {
+    private static final Pattern COUNT_AND_ID = Pattern.compile("(\\d{1,9})\\s*[x*\u00d7]\\s*(.+)");
+
+    /** The largest NVLink domain. */
+    public static final int MOST_ACCELERATORS = 72;
+
+    private final List<Accelerator> accelerators = resource("accelerators.json", new TypeReference<>() {});
+    private final List<Instance> instances = resource("instances.json", new TypeReference<>() {});
+    private final List<Delivered.Entry> delivered = resource("delivered.json", new TypeReference<>() {});
+    private final Map<String, String> sources = resource("sources.json", new TypeReference<>() {});
+
+    public List<Accelerator> accelerators() {
+        return accelerators;
+    }
+
+    public List<Instance> instances() {
+        return instances;
+    }
+
+    /** The citation for a source id. */
+    public String source(String id) {
+        return requireNonNull(sources.get(id), id);
+    }
+
+    /** By id, or by the whole name that the driver gives: a part of a name would confuse B200 with GB200. */
+    public Optional<Accelerator> findAccelerator(String name) {
+        String wanted = name.strip();
+        return accelerators.stream()
+                .filter(accelerator -> accelerator.id().equalsIgnoreCase(wanted)
+                        || accelerator.texts(Quantity.DRIVER_NAME).stream().anyMatch(wanted::equalsIgnoreCase))
+                .findFirst();
+    }
+
+    public Optional<Accelerator> acceleratorOf(Device device) {
+        return Optional.ofNullable(device.accelerator()).flatMap(this::findAccelerator);
+    }
+
+    /** By type, with or without SageMaker's {@code ml.} prefix. */
+    public Optional<Instance> findInstance(String name) {
+        String type = plain(name);
+        return instances.stream()
+                .filter(instance -> instance.type().equalsIgnoreCase(type))
+                .findFirst();
+    }
+
+    public Accelerator accelerator(String name) {
+        return findAccelerator(name).orElseThrow(() -> unknown("accelerator", name));
+    }
+
+    public Instance instance(String name) {
+        return findInstance(name).orElseThrow(() -> unknown("instance type", name));
+    }
+
+    public Machine machine(Instance instance) {
+        return new Machine(
+                accelerator(instance.accelerator()), instance.count(), instance.interconnect(), Optional.of(instance));
+    }
+
+    /** An instance type, an accelerator, or a count and an accelerator such as {@code 4xt4}. */
+    public Machine machine(String name) {
+        Matcher counted = COUNT_AND_ID.matcher(plain(name));
+        if (!counted.matches()) {
+            return findInstance(name)
+                    .map(this::machine)
+                    .or(() -> findAccelerator(name).map(accelerator -> Machine.of(accelerator, 1)))
+                    .orElseThrow(() -> unknown("machine", name));
+        }
+        int count = Integer.parseInt(counted.group(1));
+        if (count < 1 || count > MOST_ACCELERATORS) {
+            throw new InputException("a machine has 1 to " + MOST_ACCELERATORS + " accelerators, not " + count);
+        }
+        return Machine.of(accelerator(counted.group(2)), count);
+    }
+
+    public Delivered.Entry delivered(Accelerator accelerator, Delivered figure) {
+        return delivered.stream()
+                .filter(entry -> entry.figure() == figure
+                        && (entry.accelerators() == null || entry.accelerators().contains(accelerator.id())))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The error for a name that the catalog lacks, with the names that contain it. */
+    public InputException unknown(String what, String name) {
+        List<String> near = Stream.concat(
+                        accelerators.stream().map(Accelerator::id),
+                        instances.stream().map(Instance::type))
+                .filter(known -> known.toLowerCase(Locale.ROOT).contains(plain(name)))
+                .limit(8)
+                .toList();
+        String hint = near.isEmpty() || name.isBlank()
+                ? "`gpudyno specs` lists the known ones"
+                : "the catalog has " + String.join(", ", near);
+        return new InputException("unknown " + what + " '" + name + "'; " + hint);
+    }
+
+    private static String plain(String name) {
+        return name.strip().toLowerCase(Locale.ROOT).replaceFirst("^ml\\.", "");
+    }
+
+    private static <T> T resource(String name, TypeReference<T> type) {
+        try (InputStream input = Catalog.class.getResourceAsStream(name)) {
+            return Json.MAPPER.readValue(input, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package gpudyno.catalog;
+
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Stated;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A machine's devices with their catalog ids, and where they contradict what the user stated.
+ *
+ * @param findings a failure for each contradiction
+ */
+public record Identification(List<Device> devices, List<Finding> findings) {
+    /**
+     * Names the devices and checks them.
+     *
+     * @param complete whether these are all the machine's devices, and not a choice among them
+     */
+    public static Identification of(List<Device> found, boolean complete, Stated stated, Catalog catalog) {
+        Optional<Instance> instance = Optional.ofNullable(stated.instance()).flatMap(catalog::findInstance);
+        Optional<Accelerator> claimed = Optional.ofNullable(stated.gpu())
+                .or(() -> instance.map(Instance::accelerator))
+                .flatMap(catalog::findAccelerator);
+        List<Finding> findings = new ArrayList<>();
+        List<Device> devices = found.stream()
+                .map(device -> identify(device, claimed, catalog, findings))
+                .toList();
+        long nodes = Math.max(1, found.stream().map(Device::node).distinct().count());
+        if (stated.nodes() != null && stated.nodes() != nodes) {
+            findings.add(Finding.fail(
+                    "missing-node", stated.nodes() + " nodes were stated, but the devices are on " + nodes));
+        }
+        if (complete && instance.isPresent() && found.size() != instance.get().count() * nodes) {
+            findings.add(Finding.fail(
+                    found.size() < instance.get().count() * nodes ? "missing-gpu" : "wrong-instance",
+                    instance.get().type() + " has " + instance.get().count() + " x "
+                            + instance.get().accelerator() + ", but " + found.size() + " were found"));
+        } else if (claimed.isPresent() && found.isEmpty()) {
+            findings.add(Finding.fail("missing-gpu", claimed.get().id() + " was stated, but none was found"));
+        }
+        return new Identification(devices, findings);
+    }
+
+    private static Device identify(
+            Device device, Optional<Accelerator> claimed, Catalog catalog, List<Finding> findings) {
+        Optional<Accelerator> known = catalog.acceleratorOf(device)
+                .or(() -> Optional.ofNullable(device.name()).flatMap(catalog::findAccelerator));
+        if (claimed.isEmpty() || known.equals(claimed)) {
+            return known.map(accelerator -> device.withAccelerator(accelerator.id()))
+                    .orElse(device);
+        }
+        String id = claimed.get().id();
+        String subject = "GPU " + device.index() + " is " + device.model();
+        if (known.isPresent() || !chipFits(device, claimed.get())) {
+            findings.add(Finding.fail("wrong-gpu", subject + ", not the stated " + id, device.index()));
+            return known.map(accelerator -> device.withAccelerator(accelerator.id()))
+                    .orElse(device);
+        }
+        if (device.name() != null) {
+            findings.add(Finding.warn(
+                    "unconfirmed-gpu",
+                    subject + ", a name that the catalog lacks; it is taken for " + id + " as stated",
+                    device.index()));
+        }
+        return device.withAccelerator(id);
+    }
+
+    private static boolean chipFits(Device device, Accelerator accelerator) {
+        Device.Chip chip = device.chip();
+        return chip == null
+                || (chip.capability() == accelerator.capability()
+                        && chip.smCount() == accelerator.count(Quantity.SM_COUNT));
+    }
+}

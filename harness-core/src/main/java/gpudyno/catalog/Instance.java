@@ -1,0 +1,31 @@
+package gpudyno.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cloud instance type.
+ *
+ * @param networkGbps gigabits a second, one way, sustained; the accelerator fabric alone where there is one
+ * @param directRdma whether the network reaches accelerator memory directly
+ * @param pcieGeneration present where the host's slots are older than the card
+ */
+public record Instance(
+        String type,
+        String cloud,
+        String accelerator,
+        int count,
+        Interconnect interconnect,
+        double networkGbps,
+        @Nullable Efa efa,
+        boolean directRdma,
+        @Nullable Integer pcieGeneration,
+        List<String> sources) {
+
+    /** AWS's network adapters: the most that can be attached, and the RDMA operations that they offer. */
+    public record Efa(int generation, int adapters, String rdma) {}
+
+    public double networkGbPerSecond() {
+        return networkGbps / Byte.SIZE;
+    }
+}

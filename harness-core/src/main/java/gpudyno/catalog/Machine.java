@@ -1,0 +1,63 @@
+package gpudyno.catalog;
+
+import gpudyno.result.PcieLink;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A node as the catalog knows it: an instance type, or some number of one accelerator wired the usual way. */
+public record Machine(Accelerator accelerator, int count, Interconnect interconnect, Optional<Instance> instance) {
+    /** NVLinks between the GPUs of an eight-V100 hybrid cube mesh. */
+    private static final int[][] CUBE_MESH = {
+        {0, 1, 1, 2, 2, 0, 0, 0}, {1, 0, 2, 1, 0, 2, 0, 0}, {1, 2, 0, 2, 0, 0, 1, 0}, {2, 1, 2, 0, 0, 0, 0, 1},
+        {2, 0, 0, 0, 0, 1, 1, 2}, {0, 2, 0, 0, 1, 0, 2, 1}, {0, 0, 1, 0, 1, 2, 0, 2}, {0, 0, 0, 1, 2, 1, 2, 0}
+    };
+
+    public static Machine of(Accelerator accelerator, int count) {
+        String scope =
+                accelerator.texts(Quantity.NVLINK_SCOPE).stream().findFirst().orElse("neuron");
+        Interconnect usual = switch (scope) {
+            case "neuron" -> Interconnect.NEURONLINK;
+            case "none" -> Interconnect.PCIE;
+            case "mesh" -> Interconnect.NVLINK_MESH;
+            case "bridge-pair", "bridge-2-or-4" -> Interconnect.NVLINK_PAIRS;
+            default -> Interconnect.NVSWITCH;
+        };
+        return new Machine(accelerator, count, count == 1 ? Interconnect.NONE : usual, Optional.empty());
+    }
+
+    public String name() {
+        return instance.map(Instance::type).orElse(count + "x" + accelerator.id());
+    }
+
+    /** The NVLinks that two different GPUs can use between them. */
+    public int nvlinks(int one, int other) {
+        int all = accelerator.count(Quantity.NVLINK_LINKS);
+        return switch (interconnect) {
+            case NVSWITCH -> all;
+            case NVLINK_PAIRS -> one / 2 == other / 2 ? all : 0;
+            case NVLINK_MESH -> one / 8 == other / 8 ? CUBE_MESH[one % 8][other % 8] : 0;
+            case NONE, PCIE, NEURONLINK -> 0;
+        };
+    }
+
+    /** The NVLinks that one GPU can use towards the first {@code gpus} of the node. */
+    public int nvlinksWithin(int gpu, int gpus) {
+        int links = IntStream.range(0, gpus)
+                .filter(other -> other != gpu)
+                .map(other -> nvlinks(gpu, other))
+                .sum();
+        return Math.min(links, accelerator.count(Quantity.NVLINK_LINKS));
+    }
+
+    /** The PCIe link that card and slot agree on. */
+    public Optional<PcieLink> pcie() {
+        return accelerator
+                .pcie()
+                .map(card ->
+                        new PcieLink(instance.map(Instance::pcieGeneration).orElse(card.generation()), card.width()));
+    }
+
+    public Optional<Double> hostLinkGbPerSecond() {
+        return pcie().map(PcieLink::oneWayGbPerSecond).or(accelerator::hostLinkGbPerSecond);
+    }
+}

@@ -1,0 +1,20 @@
+package gpudyno.catalog;
+
+/**
+ * The most that the hardware is claimed to give, in the measurement's unit and direction.
+ *
+ * @param derived whether it was worked out from the driver's attributes, for want of a datasheet
+ */
+public record Peak(double value, boolean derived) {
+    static Peak datasheet(double value) {
+        return new Peak(value, false);
+    }
+
+    static Peak fromAttributes(double value) {
+        return new Peak(value, true);
+    }
+
+    Peak times(double factor) {
+        return new Peak(value * factor, derived);
+    }
+}

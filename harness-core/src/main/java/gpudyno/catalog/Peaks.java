@@ -1,0 +1,116 @@
+package gpudyno.catalog;
+
+import gpudyno.probe.GemmType;
+import gpudyno.probe.PeerRing;
+import gpudyno.result.Device;
+import gpudyno.result.Link;
+import gpudyno.result.Measurement;
+import gpudyno.result.Result;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the peak that each measurement of a result should be held against. */
+public final class Peaks {
+    private final Catalog catalog;
+    private final Result result;
+
+    public Peaks(Catalog catalog, Result result) {
+        this.catalog = catalog;
+        this.result = result;
+    }
+
+    /** Absent where no datasheet states one: for latencies, caches and host memory. */
+    public Optional<Peak> of(Measurement measurement) {
+        List<Integer> devices = measurement.devices();
+        return devices.stream().findFirst().flatMap(result::device).flatMap(device -> switch (measurement.id()) {
+            case "memory.read", "memory.write", "memory.copy", "memory.triad" ->
+                measurement.params().is("sweep", true) ? Optional.empty() : memory(device);
+            case "host.h2d", "host.d2h" -> hostLink(device);
+            case "host.bidir" -> hostLink(device).map(peak -> peak.times(2));
+            case "p2p.bandwidth", "p2p.ring" -> weakestHop(measurement);
+            case "p2p.bidir" -> weakestHop(measurement).map(peak -> peak.times(2));
+            default ->
+                Stream.of(GemmType.values())
+                        .filter(type -> type.id().equals(measurement.id()))
+                        .findFirst()
+                        .flatMap(type -> gemm(device, type));
+        });
+    }
+
+    public Optional<Peak> memory(Device device) {
+        return catalog.acceleratorOf(device)
+                .flatMap(accelerator -> accelerator.value(Quantity.MEMORY_BANDWIDTH))
+                .map(Peak::datasheet)
+                .or(() -> Optional.ofNullable(device.memory())
+                        .flatMap(Device.Memory::pinRateGbPerSecond)
+                        .map(Peak::fromAttributes));
+    }
+
+    public Optional<Peak> gemm(Device device, GemmType type) {
+        Optional<Accelerator> known = catalog.acceleratorOf(device);
+        if (known.isPresent()) {
+            return known.get().tflops(type).map(Peak::datasheet);
+        }
+        return Optional.ofNullable(device.chip()).flatMap(chip -> gemmLikeRelatives(chip, type));
+    }
+
+    public Optional<Peak> hostLink(Device device) {
+        return catalog.acceleratorOf(device)
+                .flatMap(Accelerator::hostLinkGbPerSecond)
+                .map(Peak::datasheet)
+                .or(() -> Optional.ofNullable(device.board())
+                        .map(Device.Board::pcieMax)
+                        .map(link -> Peak.fromAttributes(link.oneWayGbPerSecond())));
+    }
+
+    /** SMs times clock times the most that any catalogued GPU of this compute capability does per SM and clock. */
+    private Optional<Peak> gemmLikeRelatives(Device.Chip chip, GemmType type) {
+        return catalog.accelerators().stream()
+                .filter(relative ->
+                        relative.capability() == chip.capability() && relative.count(Quantity.BOOST_CLOCK) > 0)
+                .flatMap(relative -> relative
+                        .tflops(type)
+                        .map(tflops ->
+                                tflops / relative.count(Quantity.SM_COUNT) / relative.count(Quantity.BOOST_CLOCK))
+                        .stream())
+                .max(Comparator.naturalOrder())
+                .map(perSmAndMhz -> Peak.fromAttributes(perSmAndMhz * chip.smCount() * chip.clockMhz()));
+    }
+
+    private Optional<Peak> weakestHop(Measurement measurement) {
+        boolean staged = measurement.params().is("peer_access", false)
+                && !measurement.id().equals("p2p.ring");
+        List<Optional<Peak>> hops = PeerRing.hopsThrough(measurement.devices()).stream()
+                .map(hop -> result.device(hop.from())
+                        .flatMap(device -> staged ? hostLink(device) : peerLink(device, hop.to())))
+                .toList();
+        return hops.contains(Optional.<Peak>empty())
+                ? Optional.empty()
+                : hops.stream().map(Optional::orElseThrow).min(Comparator.comparingDouble(Peak::value));
+    }
+
+    private Optional<Peak> peerLink(Device device, int peer) {
+        Optional<Link> link = Link.between(result.links(), device.index(), peer);
+        Optional<Accelerator> accelerator = catalog.acceleratorOf(device);
+        if (link.isPresent() && !link.get().peerAccess()) {
+            return hostLink(device);
+        }
+        return link.map(Link::nvlinks)
+                .or(() -> accelerator.flatMap(Peaks::certainNvlinks))
+                .flatMap(links -> links == 0
+                        ? hostLink(device)
+                        : accelerator
+                                .flatMap(known -> known.nvlinkGbPerSecond(links))
+                                .map(Peak::datasheet));
+    }
+
+    /** With meshes and optional bridges, the model alone does not tell what joins a pair. */
+    private static Optional<Integer> certainNvlinks(Accelerator accelerator) {
+        List<String> scope = accelerator.texts(Quantity.NVLINK_SCOPE);
+        return scope.contains("none") || scope.contains("switch")
+                ? Optional.of(accelerator.count(Quantity.NVLINK_LINKS))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,99 @@
+package gpudyno.host;
+
+import gpudyno.result.Host;
+import gpudyno.result.Numbers;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Describes the host from procfs and sysfs. */
+public final class HostFacts {
+    private final SystemFiles files;
+
+    public HostFacts(SystemFiles files) {
+        this.files = files;
+    }
+
+    public Host host() {
+        return new Host(
+                files.text("proc/sys/kernel/hostname").orElse(null),
+                files.field("proc/cpuinfo", "model name").orElse(null),
+                Runtime.getRuntime().availableProcessors(),
+                availableBytes(),
+                cacheBytes(),
+                System.getProperty("os.name") + " " + System.getProperty("os.version") + " "
+                        + System.getProperty("os.arch"));
+    }
+
+    /** The firmware's product name, which on AWS is the instance type. Asking it needs no metadata service. */
+    public Optional<String> productName() {
+        return files.text("sys/devices/virtual/dmi/id/product_name");
+    }
+
+    /** The CPUs that this process may run on. */
+    public BitSet allowedCpus() {
+        return SystemFiles.cpuList(
+                files.field("proc/self/status", "Cpus_allowed_list").orElse(""));
+    }
+
+    /** The least of the kernel's estimate and the room under each cgroup limit above this process. */
+    long availableBytes() {
+        long available = files.field("proc/meminfo", "MemAvailable")
+                .map(text -> Long.parseLong(text.replace("kB", "").strip()) * Numbers.KIB)
+                .orElse(Runtime.getRuntime().maxMemory());
+        for (String membership :
+                files.text("proc/self/cgroup").orElse("").lines().toList()) {
+            String[] parts = membership.split(":", 3);
+            if (parts[1].isEmpty()) {
+                available = Math.min(
+                        available, room("sys/fs/cgroup", parts[2], "memory.max", "memory.current", "inactive_file"));
+            } else if (parts[1].contains("memory")) {
+                available = Math.min(
+                        available,
+                        room(
+                                "sys/fs/cgroup/memory",
+                                parts[2],
+                                "memory.limit_in_bytes",
+                                "memory.usage_in_bytes",
+                                "total_inactive_file"));
+            }
+        }
+        return Math.max(0, available);
+    }
+
+    private long room(String mount, String group, String limitFile, String usageFile, String reclaimableKey) {
+        long room = Long.MAX_VALUE;
+        for (Path level = Path.of(group); level != null; level = level.getParent()) {
+            String folder = mount + level + "/";
+            Optional<Long> limit = files.number(folder + limitFile);
+            if (limit.isPresent()) {
+                long reclaimable = files.field(folder + "memory.stat", reclaimableKey)
+                        .map(Long::valueOf)
+                        .orElse(0L);
+                room = Math.min(
+                        room, limit.get() - files.number(folder + usageFile).orElse(0L) + reclaimable);
+            }
+        }
+        return room;
+    }
+
+    /** Adds up the last-level caches that the allowed CPUs use, each once. */
+    long cacheBytes() {
+        Map<String, Long> bytesBySharers = new HashMap<>();
+        allowedCpus().stream()
+                .forEach(cpu -> files.list("sys/devices/system/cpu/cpu" + cpu + "/cache").stream()
+                        .filter(cache -> files.text(cache + "/size").isPresent())
+                        .max(Comparator.comparing(
+                                cache -> files.number(cache + "/level").orElse(0L)))
+                        .ifPresent(cache -> bytesBySharers.put(
+                                files.text(cache + "/shared_cpu_list").orElse(cache),
+                                Long.parseLong(files.text(cache + "/size")
+                                                .orElseThrow()
+                                                .replace("K", ""))
+                                        * Numbers.KIB)));
+        return bytesBySharers.values().stream().mapToLong(Long::longValue).sum();
+    }
+}

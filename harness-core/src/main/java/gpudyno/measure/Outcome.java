@@ -1,0 +1,84 @@
+package gpudyno.measure;
+
+import gpudyno.probe.Obstacle;
+import gpudyno.probe.Probe;
+import gpudyno.probe.Reading;
+import gpudyno.result.Cause;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Params;
+import gpudyno.result.Spread;
+import gpudyno.result.Status;
+import gpudyno.result.Telemetry;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What running a probe gave, before it is turned into measurements.
+ *
+ * @param samples for each sample, the seconds per operation of every lane
+ */
+record Outcome(
+        Probe probe, List<List<Double>> samples, List<LaneReport> lanes, Params details, List<Telemetry> telemetry) {
+    List<Measurement> measurements() {
+        return probe.readings().stream().map(this::measurement).toList();
+    }
+
+    private Measurement measurement(Reading reading) {
+        LaneReport first = lanes.get(reading.lanes().get(0));
+        Params params = reading.params().with(first.params());
+        Params how = details.with(first.details());
+        List<Telemetry> sensors = telemetry.stream()
+                .filter(device -> reading.devices().contains(device.device()))
+                .toList();
+        Optional<Obstacle> fault = fault(reading);
+        if (fault.isPresent()) {
+            return new Measurement(
+                    reading.id(),
+                    reading.devices(),
+                    Status.FAILED,
+                    null,
+                    reading.unit().symbol(),
+                    null,
+                    params,
+                    fault.get().cause(),
+                    fault.get().reason(),
+                    null,
+                    List.of(),
+                    how,
+                    sensors);
+        }
+        List<Double> figures = samples.stream()
+                .map(sample -> Numbers.stored(reading.figure(probe.work(), sample::get)))
+                .toList();
+        Spread spread = Spread.of(figures).rounded();
+        double seconds = Numbers.stored(reading.seconds(probe.work(), spread.median()));
+        return new Measurement(
+                reading.id(),
+                reading.devices(),
+                Status.OK,
+                spread.median(),
+                reading.unit().symbol(),
+                seconds,
+                params,
+                null,
+                null,
+                spread,
+                figures,
+                how,
+                sensors);
+    }
+
+    private Optional<Obstacle> fault(Reading reading) {
+        for (int lane : reading.lanes()) {
+            Optional<String> wrong = lanes.get(lane).fault();
+            if (wrong.isPresent()) {
+                return Optional.of(new Obstacle(Cause.WRONG_OUTPUT, "wrong output: " + wrong.get()));
+            }
+            if (!samples.stream().allMatch(sample -> sample.get(lane) > 0 && Double.isFinite(sample.get(lane)))) {
+                return Optional.of(new Obstacle(Cause.ERROR, "the timer gave an impossible time"));
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,87 @@
+package gpudyno.measure;
+
+import gpudyno.probe.Gemm;
+import gpudyno.probe.Pace;
+import gpudyno.probe.PeerProbe;
+import gpudyno.probe.Probe;
+import gpudyno.probe.Shape;
+import gpudyno.probe.Sizes;
+import gpudyno.result.Status;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Chooses buffer sizes and GEMM shapes by timing them, so that a slow device costs no longer than a fast one. */
+final class Sizer {
+    private final Backend backend;
+    private final Tuner tuner;
+
+    /** Like GPUs share a shape: that saves the search, and makes their figures comparable. */
+    private final Map<String, Shape> shapes = new HashMap<>();
+
+    Sizer(Backend backend, Tuner tuner) {
+        this.backend = backend;
+        this.tuner = tuner;
+    }
+
+    Probe size(Probe probe) {
+        if (probe instanceof Gemm gemm) {
+            String key = gemm.type() + " "
+                    + backend.inventory().device(gemm.devices().get(0)).model();
+            Shape known = shapes.get(key);
+            Shape shape = known != null && gemm.fits(known) ? known : search(gemm);
+            shapes.put(key, shape);
+            return gemm.withShape(shape);
+        }
+        if (probe instanceof PeerProbe peer) {
+            return climb(
+                    Sizes.peerCopiesUpTo(peer.bytes()).stream()
+                            .map(peer::withBytes)
+                            .toList(),
+                    Pace.LONGEST_COPY_SECONDS);
+        }
+        return probe;
+    }
+
+    private Shape search(Gemm gemm) {
+        Gemm cube =
+                climb(Shape.cubes().stream().filter(gemm::fits).map(gemm::trial).toList(), Pace.LONGEST_GEMM_SECONDS);
+        Shape best = cube.chosenShape();
+        double bestRate = 0;
+        for (Shape rival : best.rivals().stream().filter(gemm::fits).toList()) {
+            double rate = flopsPerSecond(gemm.trial(rival));
+            if (rate > bestRate) {
+                best = rival;
+                bestRate = rate;
+            }
+        }
+        return best;
+    }
+
+    private double flopsPerSecond(Gemm trial) {
+        try (Workload.Batched workload = (Workload.Batched) backend.prepare(trial)) {
+            return trial.work() / tuner.tune(workload, trial.pace()).seconds();
+        } catch (ProbeException e) {
+            // A library may refuse one shape and still take the others.
+            if (e.obstacle().cause().status() == Status.SKIPPED) {
+                return 0;
+            }
+            throw e;
+        }
+    }
+
+    /** The largest of the probes whose operation stays within the limit, judging each by the one before it. */
+    private <P extends Probe> P climb(List<P> ascending, double limitSeconds) {
+        P chosen = ascending.get(0);
+        for (P next : ascending.subList(1, ascending.size())) {
+            try (Workload.Batched workload = (Workload.Batched) backend.prepare(chosen)) {
+                double seconds = Math.min(tuner.glance(workload), tuner.glance(workload));
+                if (seconds * next.work() / chosen.work() > limitSeconds) {
+                    break;
+                }
+            }
+            chosen = next;
+        }
+        return chosen;
+    }
+}

@@ -1,0 +1,87 @@
+package gpudyno.mock;
+
+import gpudyno.probe.Plan;
+import gpudyno.result.InputException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Something wrong with a modelled machine. */
+public sealed interface Fault {
+    String FORMS =
+            "slow-gpu:GPU:FACTOR, slow-link:GPU-GPU:FACTOR, no-p2p, corrupt:GPU, hang:ID_PREFIX or crash:ID_PREFIX";
+
+    /** One GPU's memory and GEMM rates are multiplied by the factor. */
+    record SlowGpu(int gpu, double factor) implements Fault {}
+
+    /** The bandwidth between two GPUs, in both directions, is multiplied by the factor. */
+    record SlowLink(int one, int other, double factor) implements Fault {}
+
+    /** No pair has peer access. */
+    record NoPeerAccess() implements Fault {}
+
+    /** Everything that this GPU computes or copies comes out wrong. */
+    record Corrupt(int gpu) implements Fault {}
+
+    /** The worker stops answering in every probe whose id has this prefix. */
+    record Hang(String prefix) implements Fault {}
+
+    /** The worker dies in every probe whose id has this prefix. */
+    record Crash(String prefix) implements Fault {}
+
+    /** Reads a fault of a machine with so many GPUs. */
+    static Fault parse(String text, int gpus) {
+        String plain = text.strip().toLowerCase(Locale.ROOT);
+        String factor = "(\\d*\\.?\\d+)";
+        Matcher slowGpu = Pattern.compile("slow-gpu:(\\d{1,9}):" + factor).matcher(plain);
+        Matcher slowLink =
+                Pattern.compile("slow-link:(\\d{1,9})-(\\d{1,9}):" + factor).matcher(plain);
+        Matcher corrupt = Pattern.compile("corrupt:(\\d{1,9})").matcher(plain);
+        Matcher stop = Pattern.compile("(hang|crash):(.+)").matcher(plain);
+        if (slowGpu.matches()) {
+            return new SlowGpu(gpu(text, slowGpu.group(1), gpus), factor(text, slowGpu.group(2)));
+        }
+        if (slowLink.matches()) {
+            SlowLink link = new SlowLink(
+                    gpu(text, slowLink.group(1), gpus),
+                    gpu(text, slowLink.group(2), gpus),
+                    factor(text, slowLink.group(3)));
+            require(link.one != link.other, text, "a link joins two different GPUs");
+            return link;
+        }
+        if (corrupt.matches()) {
+            return new Corrupt(gpu(text, corrupt.group(1), gpus));
+        }
+        if (stop.matches()) {
+            String prefix = stop.group(2);
+            require(
+                    Plan.IDS.stream().anyMatch(id -> id.startsWith(prefix)),
+                    text,
+                    "no probe's id begins with " + prefix);
+            return stop.group(1).equals("hang") ? new Hang(prefix) : new Crash(prefix);
+        }
+        require(plain.equals("no-p2p"), text, "expected " + FORMS);
+        return new NoPeerAccess();
+    }
+
+    private static int gpu(String fault, String digits, int gpus) {
+        int gpu = Integer.parseInt(digits);
+        require(gpu < gpus, fault, "this machine has GPUs 0 to " + (gpus - 1));
+        return gpu;
+    }
+
+    private static double factor(String fault, String digits) {
+        double factor = Double.parseDouble(digits);
+        require(
+                factor >= 0.001 && factor <= 1,
+                fault,
+                "the factor is the share of the speed that is left, from 0.001 to 1");
+        return factor;
+    }
+
+    private static void require(boolean holds, String fault, String otherwise) {
+        if (!holds) {
+            throw new InputException("cannot use the fault '" + fault + "': " + otherwise);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package gpudyno.mock;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Delivered;
+import gpudyno.catalog.Machine;
+import gpudyno.catalog.Quantity;
+import gpudyno.measure.Backend;
+import gpudyno.measure.Clock;
+import gpudyno.measure.LaneReport;
+import gpudyno.measure.Workload;
+import gpudyno.probe.Gemm;
+import gpudyno.probe.HostCopy;
+import gpudyno.probe.Inventory;
+import gpudyno.probe.LaunchCost;
+import gpudyno.probe.PeerProbe;
+import gpudyno.probe.Probe;
+import gpudyno.result.Params;
+import gpudyno.result.PcieLink;
+import gpudyno.result.Telemetry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/** Runs probes on a modelled machine. The same seed gives the same figures. */
+public final class MockBackend implements Backend {
+    /** Healthy chips and links of one model differ by about this much. */
+    private static final double UNIT_SPREAD = 0.008;
+
+    /** Assumed costs, charged so that the clock estimates a real run's length. */
+    private static final double CONTEXT_SECONDS = 0.6;
+
+    private static final double PREPARE_SECONDS = 0.01;
+    private static final double HOST_FILL_GB_PER_SECOND = 2;
+
+    /** The status of a process that a segmentation fault killed. */
+    private static final int CRASH_STATUS = 139;
+
+    private final MockMachine mock;
+    private final Timings timings;
+    private final Inventory inventory;
+    private final long seed;
+    private final Clock clock = new VirtualClock();
+    private boolean underSustainedLoad;
+
+    public MockBackend(Catalog catalog, Machine machine, List<Integer> devices, List<Fault> faults, long seed) {
+        this.mock = new MockMachine(catalog, machine, faults);
+        this.timings = new Timings(mock);
+        this.inventory = mock.inventory(devices);
+        this.seed = seed;
+        clock.sleep(CONTEXT_SECONDS * inventory.devices().size());
+    }
+
+    @Override
+    public Inventory inventory() {
+        return inventory;
+    }
+
+    @Override
+    public Clock clock() {
+        return clock;
+    }
+
+    @Override
+    public Workload prepare(Probe probe) {
+        stopIfFaulty(probe.id());
+        underSustainedLoad = probe instanceof Gemm gemm && gemm.sustained();
+        List<Double> ideal = timings.of(probe);
+        List<Double> seconds = new ArrayList<>();
+        List<LaneReport> reports = new ArrayList<>();
+        for (int lane = 0; lane < ideal.size(); lane++) {
+            List<Integer> devices = devicesOf(probe, lane);
+            seconds.add(ideal.get(lane)
+                    * (1 + UNIT_SPREAD * (2 * random(devices.toString()).nextDouble() - 1)));
+            Optional<String> fault = mock.faults(Fault.Corrupt.class)
+                    .filter(corrupt -> devices.contains(corrupt.gpu()) && !(probe instanceof LaunchCost))
+                    .map(corrupt -> "data that passed through GPU " + corrupt.gpu() + " differs from the reference")
+                    .findFirst();
+            reports.add(new LaneReport(learned(probe), Params.of("timer", "model"), fault));
+        }
+        double hostSeconds = probe instanceof HostCopy ? probe.work() / 1e9 / HOST_FILL_GB_PER_SECOND : 0;
+        clock.sleep((PREPARE_SECONDS + hostSeconds) * ideal.size());
+        return new MockWorkload(probe, seconds, reports, random(probe.toString()), clock);
+    }
+
+    @Override
+    public Watch watch(List<Integer> devices) {
+        return () -> mock.accelerator().neuron()
+                ? List.of()
+                : devices.stream().map(this::telemetry).toList();
+    }
+
+    private Telemetry telemetry(int device) {
+        double slowdown = underSustainedLoad
+                ? mock.delivered(Delivered.GEMM_SUSTAINED) / mock.delivered(Delivered.GEMM_BURST)
+                : 1;
+        Optional<PcieLink> pcie = mock.machine().pcie();
+        return new Telemetry(
+                device,
+                1,
+                (int) (mock.clockMhz() * slowdown),
+                null,
+                mock.accelerator().count(Quantity.TDP) / (underSustainedLoad ? 1 : 2),
+                underSustainedLoad ? 68 : 45,
+                pcie.map(PcieLink::generation).orElse(null),
+                pcie.map(PcieLink::width).orElse(null),
+                underSustainedLoad ? List.of("power-cap") : List.of());
+    }
+
+    private Params learned(Probe probe) {
+        if (probe instanceof PeerProbe peer) {
+            return Params.of("peer_access", peer.hops().stream().allMatch(hop -> timings.direct(peer, hop)));
+        }
+        return probe instanceof Gemm ? Params.of("library", "model") : Params.NONE;
+    }
+
+    private static List<Integer> devicesOf(Probe probe, int lane) {
+        if (probe instanceof PeerProbe peer) {
+            return List.of(peer.hops().get(lane).from(), peer.hops().get(lane).to());
+        }
+        return List.of(
+                probe instanceof HostCopy copy
+                        ? copy.transfers().get(lane).device()
+                        : probe.devices().get(lane));
+    }
+
+    /** Keyed by subject and not by order, so that figures do not depend on what ran before. */
+    private Random random(String subject) {
+        return new Random(new SplittableRandom(seed).nextLong()
+                ^ new SplittableRandom(subject.hashCode()).split().nextLong());
+    }
+
+    /** These faults really stop the process, since they exist to exercise its supervisor. */
+    private void stopIfFaulty(String id) {
+        if (mock.faults(Fault.Crash.class).anyMatch(crash -> id.startsWith(crash.prefix()))) {
+            Runtime.getRuntime().halt(CRASH_STATUS);
+        }
+        while (mock.faults(Fault.Hang.class).anyMatch(hang -> id.startsWith(hang.prefix()))) {
+            LockSupport.park();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package gpudyno.mock;
+
+import gpudyno.catalog.Accelerator;
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Delivered;
+import gpudyno.catalog.Interconnect;
+import gpudyno.catalog.Machine;
+import gpudyno.catalog.Quantity;
+import gpudyno.probe.Inventory;
+import gpudyno.result.Device;
+import gpudyno.result.Link;
+import gpudyno.result.Numbers;
+import gpudyno.result.Origin;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A catalog machine with its faults, and the inventory that a driver would give for it. */
+record MockMachine(Catalog catalog, Machine machine, List<Fault> faults) {
+    /** No datasheet in the catalog gives L2; this much per SM is near the truth for A100 and H100. */
+    private static final long L2_BYTES_PER_SM = 384 * Numbers.KIB;
+
+    Accelerator accelerator() {
+        return machine.accelerator();
+    }
+
+    double delivered(Delivered figure) {
+        return catalog.delivered(accelerator(), figure).value();
+    }
+
+    <F extends Fault> Stream<F> faults(Class<F> kind) {
+        return faults.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    boolean peerAccess(int one, int other) {
+        boolean overPcie = machine.interconnect() != Interconnect.NVLINK_MESH && delivered(Delivered.PCIE_PEER) > 0;
+        return faults(Fault.NoPeerAccess.class).findAny().isEmpty() && (machine.nvlinks(one, other) > 0 || overPcie);
+    }
+
+    long l2Bytes() {
+        return Long.highestOneBit(L2_BYTES_PER_SM * accelerator().count(Quantity.SM_COUNT));
+    }
+
+    int clockMhz() {
+        return Math.max(accelerator().count(Quantity.BOOST_CLOCK), accelerator().count(Quantity.TENSOR_CLOCK));
+    }
+
+    Inventory inventory(List<Integer> wanted) {
+        List<Integer> indices = Inventory.choose(wanted, machine.count());
+        List<Link> links = indices.stream()
+                .filter(one -> !accelerator().neuron())
+                .flatMap(one -> indices.stream()
+                        .filter(other -> other > one)
+                        .map(other ->
+                                new Link(List.of(one, other), peerAccess(one, other), machine.nvlinks(one, other))))
+                .toList();
+        return new Inventory(
+                Origin.MOCK,
+                Map.of("backend", "mock"),
+                indices.stream().map(this::device).toList(),
+                links,
+                List.of());
+    }
+
+    private Device device(int index) {
+        Accelerator chip = accelerator();
+        long bytes = chip.value(Quantity.MEMORY_REPORTED)
+                .map(mib -> mib.longValue() * Numbers.MIB)
+                // The driver and ECC keep a part of the labelled size.
+                .orElse(chip.count(Quantity.MEMORY_SIZE) * Numbers.GIB / 16 * 15);
+        Device.Memory memory = new Device.Memory(bytes, bytes - Numbers.GIB / 2, null, null, null);
+        if (chip.neuron()) {
+            return new Device(index, 0, index, chip.name(), chip.id(), null, memory, null, null);
+        }
+        int watts = chip.count(Quantity.TDP);
+        return new Device(
+                index,
+                0,
+                index,
+                chip.name(),
+                chip.id(),
+                new Device.Chip(
+                        chip.capability() / 10,
+                        chip.capability() % 10,
+                        chip.count(Quantity.SM_COUNT),
+                        clockMhz(),
+                        l2Bytes()),
+                memory,
+                new Device.Board(
+                        null,
+                        null,
+                        null,
+                        false,
+                        machine.pcie().orElse(null),
+                        machine.nvlinksWithin(index, machine.count()),
+                        watts,
+                        watts),
+                null);
+    }
+}

@@ -1,0 +1,100 @@
+package gpudyno.mock;
+
+import gpudyno.measure.Clock;
+import gpudyno.measure.LaneReport;
+import gpudyno.measure.Workload;
+import gpudyno.probe.Engine;
+import gpudyno.probe.Gemm;
+import gpudyno.probe.MemoryStream;
+import gpudyno.probe.PeerLatency;
+import gpudyno.probe.Probe;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Adds noise and variants to a probe's modelled times, and charges them to the virtual clock. */
+final class MockWorkload implements Workload.Batched, Workload.Continuous {
+    private static final double SAMPLE_NOISE = 0.002;
+
+    /** As many as the CUDA backend tries, so that tuning costs the clock what it would there. */
+    private static final int VARIANTS = 9;
+
+    /** How much slower each variant is than the next better one. */
+    private static final double VARIANT_STEP = 0.03;
+
+    private final Probe probe;
+    private final List<Double> laneSeconds;
+    private final List<LaneReport> reports;
+    private final Random noise;
+    private final Clock clock;
+    private final int bestVariant;
+    private int variant;
+
+    MockWorkload(Probe probe, List<Double> laneSeconds, List<LaneReport> reports, Random noise, Clock clock) {
+        this.probe = probe;
+        this.laneSeconds = laneSeconds;
+        this.reports = reports;
+        this.noise = noise;
+        this.clock = clock;
+        this.bestVariant = variants().isEmpty() ? 0 : noise.nextInt(VARIANTS);
+    }
+
+    @Override
+    public List<String> variants() {
+        boolean tuned =
+                probe instanceof Gemm || (probe instanceof MemoryStream stream && stream.engine() == Engine.KERNEL);
+        return IntStream.range(0, tuned ? VARIANTS : 0)
+                .mapToObj(index -> "model " + index)
+                .toList();
+    }
+
+    @Override
+    public void select(String name) {
+        variant = variants().indexOf(name);
+    }
+
+    @Override
+    public long mostOperations() {
+        return probe instanceof PeerLatency ? 32 : Integer.MAX_VALUE;
+    }
+
+    @Override
+    public void warmUp() {
+        clock.sleep(Collections.max(laneSeconds));
+    }
+
+    @Override
+    public void poison() {}
+
+    @Override
+    public List<Double> time(long operations) {
+        List<Double> sample = laneSeconds.stream().map(this::noisy).toList();
+        clock.sleep(Collections.max(sample) * operations);
+        return sample;
+    }
+
+    @Override
+    public List<List<Double>> run(int windows, double windowSeconds) {
+        clock.sleep(windows * windowSeconds);
+        return laneSeconds.stream()
+                .map(seconds ->
+                        Stream.generate(() -> noisy(seconds)).limit(windows).toList())
+                .toList();
+    }
+
+    @Override
+    public List<LaneReport> verify() {
+        return reports;
+    }
+
+    @Override
+    public void close() {}
+
+    private double noisy(double seconds) {
+        return seconds
+                * (1 + VARIANT_STEP * Math.abs(variant - bestVariant))
+                * (1 + SAMPLE_NOISE * noise.nextGaussian());
+    }
+}

@@ -1,0 +1,128 @@
+package gpudyno.mock;
+
+import gpudyno.catalog.Delivered;
+import gpudyno.catalog.Quantity;
+import gpudyno.measure.ProbeException;
+import gpudyno.probe.Engine;
+import gpudyno.probe.Gemm;
+import gpudyno.probe.HostCopy;
+import gpudyno.probe.LaunchCost;
+import gpudyno.probe.MemoryLatency;
+import gpudyno.probe.MemoryStream;
+import gpudyno.probe.PeerLatency;
+import gpudyno.probe.PeerProbe;
+import gpudyno.probe.PeerProbe.Hop;
+import gpudyno.probe.Probe;
+import gpudyno.result.Cause;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** How long one operation takes on a modelled machine, before noise. */
+record Timings(MockMachine mock) {
+    /** The work at which a GEMM reaches half of its best rate, as time at that rate. */
+    private static final double GEMM_RAMP_SECONDS = 2e-6;
+
+    /** Seconds per operation for each lane. */
+    List<Double> of(Probe probe) {
+        if (probe instanceof MemoryStream stream) {
+            return List.of(stream.work() / 1e9 / memoryRate(stream));
+        }
+        if (probe instanceof Gemm gemm) {
+            return gemm.devices().stream()
+                    .map(gpu -> gemm.work() / 1e12 / gemmRate(gemm, gpu) + GEMM_RAMP_SECONDS)
+                    .toList();
+        }
+        if (mock.accelerator().neuron()) {
+            throw new ProbeException(Cause.UNSUPPORTED, "the mock models only the memory and GEMM of a Neuron chip");
+        }
+        if (probe instanceof MemoryLatency chase) {
+            double cycles = acrossL2(
+                    chase.bytes(), mock.delivered(Delivered.L2_CYCLES), mock.delivered(Delivered.MEMORY_CYCLES));
+            return List.of(cycles / mock.clockMhz() / 1e6);
+        }
+        if (probe instanceof HostCopy copy) {
+            return Collections.nCopies(copy.transfers().size(), copy.work() / 1e9 / hostRate(copy));
+        }
+        if (probe instanceof PeerProbe peer) {
+            return peer.hops().stream().map(hop -> peerSeconds(peer, hop)).toList();
+        }
+        if (probe instanceof LaunchCost) {
+            return List.of(mock.delivered(Delivered.LAUNCH_MICROS) / 1e6);
+        }
+        throw new ProbeException(Cause.UNSUPPORTED, "the mock does not model the host");
+    }
+
+    boolean direct(PeerProbe probe, Hop hop) {
+        return probe.route().peerRequested() && mock.peerAccess(hop.from(), hop.to());
+    }
+
+    private double memoryRate(MemoryStream stream) {
+        double share =
+                mock.delivered(Delivered.valueOf("MEMORY_" + stream.kind().name()));
+        double rate =
+                mock.accelerator().value(Quantity.MEMORY_BANDWIDTH).orElseThrow() * share * speed(stream.device());
+        return rate / (stream.sweep() ? acrossL2(stream.bytes(), 1 / mock.delivered(Delivered.L2_SPEEDUP), 1) : 1);
+    }
+
+    /** A cost that moves from its value inside L2 to its value beyond, as the hit rate falls. */
+    private double acrossL2(long bytes, double inside, double beyond) {
+        double hitRate = Math.pow(Math.min(1, (double) mock.l2Bytes() / bytes), 2);
+        return hitRate * inside + (1 - hitRate) * beyond;
+    }
+
+    private double gemmRate(Gemm gemm, int gpu) {
+        double peak = mock.accelerator()
+                .tflops(gemm.type())
+                .orElseThrow(() -> new ProbeException(
+                        Cause.UNSUPPORTED, mock.accelerator().name() + " has no rating for this type"));
+        double share = mock.delivered(gemm.sustained() ? Delivered.GEMM_SUSTAINED : Delivered.GEMM_BURST);
+        return peak * share * (gemm.type().inputBits() < 16 ? mock.delivered(Delivered.NARROW_GEMM) : 1) * speed(gpu);
+    }
+
+    private double hostRate(HostCopy copy) {
+        double pinned = hostLink()
+                * mock.delivered(Delivered.HOST_PINNED)
+                * (copy.bothWays() ? mock.delivered(Delivered.HOST_CONTENDED) : 1);
+        return copy.pinned() ? pinned : Math.min(pinned, mock.delivered(Delivered.HOST_PAGEABLE_RATE));
+    }
+
+    private double peerSeconds(PeerProbe probe, Hop hop) {
+        double copySeconds =
+                mock.delivered(direct(probe, hop) ? Delivered.PEER_COPY_MICROS : Delivered.STAGED_COPY_MICROS) / 1e6;
+        if (probe instanceof PeerLatency latency) {
+            return latency.chases() ? mock.delivered(Delivered.PEER_LOAD_MICROS) / 1e6 : copySeconds;
+        }
+        double slowdown = mock.faults(Fault.SlowLink.class)
+                .filter(link -> Set.of(link.one(), link.other()).equals(Set.of(hop.from(), hop.to())))
+                .mapToDouble(Fault.SlowLink::factor)
+                .reduce(1, (a, b) -> a * b);
+        return copySeconds + probe.work() / 1e9 / (peerRate(probe, hop) * slowdown);
+    }
+
+    private double peerRate(PeerProbe probe, Hop hop) {
+        boolean busyBothWays = probe.hops().size() > 1;
+        int links = mock.machine().nvlinks(hop.from(), hop.to());
+        if (direct(probe, hop) && links > 0) {
+            double kernel = busyBothWays && probe.route().engine() == Engine.KERNEL
+                    ? mock.delivered(Delivered.KERNEL_TWO_WAY)
+                    : 1;
+            return mock.accelerator().nvlinkGbPerSecond(links).orElseThrow()
+                    * mock.delivered(Delivered.NVLINK)
+                    * kernel;
+        }
+        double share = mock.delivered(direct(probe, hop) ? Delivered.PCIE_PEER : Delivered.STAGED);
+        return hostLink() * share * (busyBothWays ? mock.delivered(Delivered.HOST_CONTENDED) : 1);
+    }
+
+    private double hostLink() {
+        return mock.machine().hostLinkGbPerSecond().orElseThrow();
+    }
+
+    private double speed(int gpu) {
+        return mock.faults(Fault.SlowGpu.class)
+                .filter(slow -> slow.gpu() == gpu)
+                .mapToDouble(Fault.SlowGpu::factor)
+                .reduce(1, (a, b) -> a * b);
+    }
+}

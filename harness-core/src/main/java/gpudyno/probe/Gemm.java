@@ -1,0 +1,80 @@
+package gpudyno.probe;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.result.Cause;
+import gpudyno.result.Device;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dense matrix multiplication, with a lane for each device.
+ *
+ * @param sustainSeconds how long to run without a gap; 0 for short bursts with rests between them
+ * @param roomBytes the most memory that the matrices may take
+ * @param shape absent until the sampler has searched for one
+ */
+public record Gemm(
+        GemmType type,
+        List<Integer> devices,
+        double sustainSeconds,
+        long roomBytes,
+        @Nullable Shape shape) implements Probe {
+    public boolean sustained() {
+        return sustainSeconds > 0;
+    }
+
+    public Shape chosenShape() {
+        return requireNonNull(shape, "no shape was chosen");
+    }
+
+    public Gemm withShape(Shape chosen) {
+        return new Gemm(type, devices, sustainSeconds, roomBytes, chosen);
+    }
+
+    /** A burst of the given shape on the first device, as the search times it. */
+    public Gemm trial(Shape candidate) {
+        return new Gemm(type, devices.subList(0, 1), 0, roomBytes, candidate);
+    }
+
+    public boolean fits(Shape candidate) {
+        return candidate.bytes(type) <= roomBytes;
+    }
+
+    @Override
+    public List<Reading> readings() {
+        Params size = shape == null
+                ? Params.NONE
+                : Params.of("m", shape.m()).with("n", shape.n()).with("k", shape.k());
+        Params params = size.with("phase", sustained() ? "sustained" : "burst");
+        return IntStream.range(0, devices.size())
+                .mapToObj(lane -> Reading.ofLane(lane, type.id(), List.of(devices.get(lane)), params, Unit.TFLOPS))
+                .toList();
+    }
+
+    @Override
+    public double work() {
+        return chosenShape().flops();
+    }
+
+    @Override
+    public Pace pace() {
+        return sustained() ? Pace.sustained(sustainSeconds) : Pace.BURST;
+    }
+
+    @Override
+    public Optional<Obstacle> obstacle(Inventory inventory) {
+        Device device = inventory.device(devices.get(0));
+        if (!type.hasUnitOn(device)) {
+            return Optional.of(Obstacle.unsupported(device.model() + " has no unit for this type"));
+        }
+        return Sizes.roomForGemm(device, type)
+                ? Optional.empty()
+                : Optional.of(new Obstacle(
+                        Cause.LOW_MEMORY,
+                        "too little free GPU memory for matrices that fill the GPU; stop what else uses it"));
+    }
+}

@@ -1,0 +1,69 @@
+package gpudyno.probe;
+
+import gpudyno.result.Keyword;
+import gpudyno.result.Params;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Copies between host and devices. There is a lane for each device and direction, and all run at once. */
+public record HostCopy(List<Integer> devices, List<Direction> directions, boolean pinned, long bytes) implements Probe {
+    /** Host to device, or device to host. */
+    public enum Direction implements Keyword {
+        H2D,
+        D2H
+    }
+
+    /** One lane. */
+    public record Transfer(int device, Direction direction) {}
+
+    public List<Transfer> transfers() {
+        return devices.stream()
+                .flatMap(device -> directions.stream().map(direction -> new Transfer(device, direction)))
+                .toList();
+    }
+
+    public boolean bothWays() {
+        return directions.size() > 1;
+    }
+
+    @Override
+    public List<Reading> readings() {
+        Params params = Params.of("bytes", bytes)
+                .with("engine", Engine.COPY)
+                .with("pinned", pinned)
+                .with("concurrent", devices.size() > 1);
+        List<Reading> readings = new ArrayList<>();
+        List<Transfer> transfers = transfers();
+        for (int lane = 0; lane < transfers.size(); lane++) {
+            Transfer transfer = transfers.get(lane);
+            List<Integer> device = List.of(transfer.device());
+            if (bothWays() && lane % 2 == 0) {
+                readings.add(
+                        new Reading("host.bidir", device, params, Unit.GB_PER_SECOND, List.of(lane, lane + 1), true));
+            }
+            readings.add(Reading.ofLane(
+                    lane,
+                    "host." + transfer.direction().keyword(),
+                    device,
+                    params.with("contended", bothWays()),
+                    Unit.GB_PER_SECOND));
+        }
+        return readings;
+    }
+
+    @Override
+    public double work() {
+        return (double) bytes;
+    }
+
+    @Override
+    public Pace pace() {
+        return Pace.HOST_LINK;
+    }
+
+    @Override
+    public Optional<Obstacle> obstacle(Inventory inventory) {
+        return Sizes.tooSmallForLink(bytes);
+    }
+}

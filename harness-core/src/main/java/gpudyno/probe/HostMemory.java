@@ -1,0 +1,52 @@
+package gpudyno.probe;
+
+import gpudyno.result.Cause;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Host memory bandwidth, reads plus writes.
+ *
+ * @param bytes the size of each array, which the threads share out equally
+ * @param cacheBytes the last-level cache, which the arrays must dwarf
+ */
+public record HostMemory(StreamKind kind, long bytes, int threads, long cacheBytes) implements Probe {
+    @Override
+    public List<Integer> devices() {
+        return List.of();
+    }
+
+    @Override
+    public List<Reading> readings() {
+        return List.of(Reading.ofLane(
+                0,
+                "cpu." + kind.keyword(),
+                devices(),
+                Params.of("bytes", bytes).with("threads", threads),
+                Unit.GB_PER_SECOND));
+    }
+
+    @Override
+    public double work() {
+        return (double) bytes * kind.buffers();
+    }
+
+    @Override
+    public Pace pace() {
+        return Pace.HOST_MEMORY;
+    }
+
+    @Override
+    public boolean timedByJmh() {
+        return true;
+    }
+
+    @Override
+    public Optional<Obstacle> obstacle(Inventory inventory) {
+        return bytes > 0 && work() >= (double) Sizes.LEAST_CACHE_MULTIPLE * cacheBytes
+                ? Optional.empty()
+                : Optional.of(new Obstacle(
+                        Cause.LOW_MEMORY, "too little host memory is allowed for arrays well beyond the CPU's caches"));
+    }
+}

@@ -1,0 +1,46 @@
+package gpudyno.probe;
+
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Link;
+import gpudyno.result.Origin;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** What a backend found. Probes are planned from it. */
+public record Inventory(
+        Origin origin, Map<String, String> software, List<Device> devices, List<Link> links, List<Finding> findings) {
+    /** The kind of the finding that says that a GPU is present but cannot be measured. */
+    public static final String UNUSABLE = "gpu-unusable";
+
+    /** The kind of the finding that says that there is none. */
+    public static final String NO_GPU = "no-gpu";
+
+    public static Inventory withoutDevices(Finding... findings) {
+        return new Inventory(Origin.MEASURED, Map.of(), List.of(), List.of(), List.of(findings));
+    }
+
+    public Device device(int index) {
+        return devices.stream()
+                .filter(device -> device.index() == index)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public List<Integer> indices() {
+        return devices.stream().map(Device::index).toList();
+    }
+
+    public boolean peerAccess(int one, int other) {
+        return Link.between(links, one, other).map(Link::peerAccess).orElse(false);
+    }
+
+    /** The devices to use out of {@code count}: all of them, unless the user named some. */
+    public static List<Integer> choose(List<Integer> wanted, int count) {
+        return IntStream.range(0, count)
+                .filter(index -> wanted.isEmpty() || wanted.contains(index))
+                .boxed()
+                .toList();
+    }
+}

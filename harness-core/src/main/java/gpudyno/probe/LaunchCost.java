@@ -1,0 +1,39 @@
+package gpudyno.probe;
+
+import gpudyno.result.Keyword;
+import gpudyno.result.Params;
+import java.util.List;
+
+/** What launching an empty kernel costs. */
+public record LaunchCost(int device, Method method) implements Probe {
+    /** Whose time is counted: the calling thread's, or the device's between queued kernels. */
+    public enum Method implements Keyword {
+        HOST,
+        DEVICE
+    }
+
+    @Override
+    public List<Integer> devices() {
+        return List.of(device);
+    }
+
+    @Override
+    public List<Reading> readings() {
+        return List.of(Reading.ofLane(0, "launch.latency", devices(), Params.of("method", method), Unit.MICROSECONDS));
+    }
+
+    @Override
+    public double work() {
+        return 1;
+    }
+
+    @Override
+    public Pace pace() {
+        return timedByJmh() ? Pace.HOST_CALL : Pace.LATENCY;
+    }
+
+    @Override
+    public boolean timedByJmh() {
+        return method == Method.HOST;
+    }
+}

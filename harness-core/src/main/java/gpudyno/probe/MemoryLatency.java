@@ -1,0 +1,27 @@
+package gpudyno.probe;
+
+import gpudyno.result.Params;
+import java.util.List;
+
+/** The time of one dependent load, in a pointer chase through {@code bytes} of device memory (a power of two). */
+public record MemoryLatency(int device, long bytes) implements Probe {
+    @Override
+    public List<Integer> devices() {
+        return List.of(device);
+    }
+
+    @Override
+    public List<Reading> readings() {
+        return List.of(Reading.ofLane(0, "memory.latency", devices(), Params.of("bytes", bytes), Unit.NANOSECONDS));
+    }
+
+    @Override
+    public double work() {
+        return 1;
+    }
+
+    @Override
+    public Pace pace() {
+        return Pace.LATENCY;
+    }
+}

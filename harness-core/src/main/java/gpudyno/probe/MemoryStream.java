@@ -1,0 +1,49 @@
+package gpudyno.probe;
+
+import gpudyno.result.Cause;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Device memory bandwidth, reads plus writes.
+ *
+ * @param bytes the size of each buffer
+ * @param sweep whether this is a point of the size sweep, which may fit in the cache on purpose
+ */
+public record MemoryStream(int device, StreamKind kind, Engine engine, long bytes, boolean sweep) implements Probe {
+    @Override
+    public List<Integer> devices() {
+        return List.of(device);
+    }
+
+    @Override
+    public List<Reading> readings() {
+        Params params = Params.of("bytes", bytes).with("engine", engine);
+        return List.of(Reading.ofLane(
+                0,
+                "memory." + kind.keyword(),
+                devices(),
+                sweep ? params.with("sweep", true) : params,
+                Unit.GB_PER_SECOND));
+    }
+
+    @Override
+    public double work() {
+        return (double) bytes * kind.buffers();
+    }
+
+    @Override
+    public Pace pace() {
+        return sweep ? Pace.LATENCY : Pace.MEMORY;
+    }
+
+    @Override
+    public Optional<Obstacle> obstacle(Inventory inventory) {
+        return sweep || Sizes.beyondCache(inventory.device(device), bytes)
+                ? Optional.empty()
+                : Optional.of(new Obstacle(
+                        Cause.LOW_MEMORY,
+                        "too little free GPU memory for buffers well beyond L2; stop what else uses the GPU"));
+    }
+}

@@ -1,0 +1,46 @@
+package gpudyno.probe;
+
+/**
+ * How long a probe is sampled. Every sampling default is here.
+ *
+ * @param sampleSeconds the length that one sample aims for
+ * @param totalSeconds sampling ends after this much work, or sooner once the samples agree
+ * @param idleSeconds rest before each sample, so that it is not slowed by the power that the last one drew
+ * @param continuous run without gaps for {@code totalSeconds}, and count the second half
+ * @param setupSeconds a guess at allocation, tuning and verification, for the time left and the budget
+ */
+public record Pace(
+        double sampleSeconds, double totalSeconds, double idleSeconds, boolean continuous, double setupSeconds) {
+    public static final int MIN_SAMPLES = 5;
+    public static final int MAX_SAMPLES = 25;
+
+    /** Samples agree when their interquartile range is within this share of the median. */
+    public static final double SETTLED = 0.002;
+
+    /** The length of one tuning trial. */
+    public static final double TRIAL_SECONDS = 0.003;
+
+    /** The longest that one peer copy may take before a smaller buffer is used. */
+    public static final double LONGEST_COPY_SECONDS = 0.007;
+
+    /** The longest that one GEMM may take before a smaller shape is used. */
+    public static final double LONGEST_GEMM_SECONDS = 0.012;
+
+    public static final double SUSTAINED_SECONDS = 10;
+
+    static final Pace MEMORY = new Pace(0.01, 0.2, 0, false, 0.15);
+    static final Pace LATENCY = new Pace(0.005, 0.05, 0, false, 0.02);
+    static final Pace HOST_LINK = new Pace(0.02, 0.2, 0, false, 0.15);
+    static final Pace PEER = new Pace(0.005, 0.03, 0, false, 0.03);
+    static final Pace BURST = new Pace(0.01, 0.08, 0.05, false, 0.5);
+    static final Pace HOST_MEMORY = new Pace(0.15, 3, 0, true, 1);
+    static final Pace HOST_CALL = new Pace(0.05, 1, 0, true, 1);
+
+    static Pace sustained(double seconds) {
+        return new Pace(seconds / 40, seconds, 0, true, 1);
+    }
+
+    public double expectedSeconds() {
+        return setupSeconds + totalSeconds + idleSeconds * totalSeconds / sampleSeconds;
+    }
+}

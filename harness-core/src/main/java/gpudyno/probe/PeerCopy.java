@@ -1,0 +1,35 @@
+package gpudyno.probe;
+
+import java.util.List;
+
+/** Bandwidth between two devices: one way, or both ways at once and summed. */
+public record PeerCopy(int from, int to, boolean bothWays, Route route, long bytes) implements PeerProbe {
+    @Override
+    public List<Integer> devices() {
+        return List.of(from, to);
+    }
+
+    @Override
+    public List<Hop> hops() {
+        return bothWays ? List.of(new Hop(from, to), new Hop(to, from)) : List.of(new Hop(from, to));
+    }
+
+    @Override
+    public List<Reading> readings() {
+        return List.of(
+                bothWays
+                        ? new Reading(
+                                "p2p.bidir", devices(), route.params(bytes), Unit.GB_PER_SECOND, List.of(0, 1), true)
+                        : Reading.ofLane(0, "p2p.bandwidth", devices(), route.params(bytes), Unit.GB_PER_SECOND));
+    }
+
+    @Override
+    public double work() {
+        return (double) bytes;
+    }
+
+    @Override
+    public PeerCopy withBytes(long size) {
+        return new PeerCopy(from, to, bothWays, route, size);
+    }
+}

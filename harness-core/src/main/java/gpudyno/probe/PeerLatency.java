@@ -1,0 +1,53 @@
+package gpudyno.probe;
+
+import gpudyno.result.Numbers;
+import gpudyno.result.Params;
+import java.util.List;
+
+/** The time of one small copy to another device, or of one dependent load from it. */
+public record PeerLatency(int from, int to, Route route, long bytes) implements PeerProbe {
+    /** The size that p2pBandwidthLatencyTest copies. */
+    private static final long COPY_BYTES = 16;
+
+    /** The size that nvbandwidth chases through. */
+    private static final long CHASE_BYTES = 2 * Numbers.MIB;
+
+    public static PeerLatency copy(int from, int to) {
+        return new PeerLatency(from, to, Route.COPY_PUSH, COPY_BYTES);
+    }
+
+    /** A kernel on {@code to} loads from the memory of {@code from}. */
+    public static PeerLatency chase(int from, int to) {
+        return new PeerLatency(from, to, new Route(Engine.KERNEL, Direction.PULL, true), CHASE_BYTES);
+    }
+
+    public boolean chases() {
+        return route.engine() == Engine.KERNEL;
+    }
+
+    @Override
+    public List<Integer> devices() {
+        return List.of(from, to);
+    }
+
+    @Override
+    public List<Hop> hops() {
+        return List.of(new Hop(from, to));
+    }
+
+    @Override
+    public List<Reading> readings() {
+        Params params = route.params(bytes).with("method", chases() ? "chase" : "copy");
+        return List.of(Reading.ofLane(0, "p2p.latency", devices(), params, Unit.MICROSECONDS));
+    }
+
+    @Override
+    public double work() {
+        return 1;
+    }
+
+    @Override
+    public PeerLatency withBytes(long size) {
+        return new PeerLatency(from, to, route, size);
+    }
+}

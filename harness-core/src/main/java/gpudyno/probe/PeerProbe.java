@@ -1,0 +1,57 @@
+package gpudyno.probe;
+
+import gpudyno.result.Keyword;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Optional;
+
+/** A probe that moves data between devices. Each hop is a lane. */
+public sealed interface PeerProbe extends Probe permits PeerCopy, PeerRing, PeerLatency {
+    /** Data moving from one device to another. */
+    record Hop(int from, int to) {}
+
+    /** Who issues the copy: the source pushes, the destination pulls. */
+    enum Direction implements Keyword {
+        PUSH,
+        PULL
+    }
+
+    /**
+     * How the data travels.
+     *
+     * @param peerRequested false to go through the host even where peer access is possible
+     */
+    record Route(Engine engine, Direction direction, boolean peerRequested) {
+        public static final Route COPY_PUSH = new Route(Engine.COPY, Direction.PUSH, true);
+
+        Params params(long bytes) {
+            return Params.of("bytes", bytes)
+                    .with("engine", engine)
+                    .with("direction", direction)
+                    .with("peer_requested", peerRequested);
+        }
+    }
+
+    List<Hop> hops();
+
+    Route route();
+
+    long bytes();
+
+    /** The same probe with another buffer size. */
+    PeerProbe withBytes(long bytes);
+
+    @Override
+    default Pace pace() {
+        return Pace.PEER;
+    }
+
+    @Override
+    default Optional<Obstacle> obstacle(Inventory inventory) {
+        if (route().engine() == Engine.KERNEL
+                && !hops().stream().allMatch(hop -> inventory.peerAccess(hop.from(), hop.to()))) {
+            return Optional.of(Obstacle.unsupported("a kernel cannot reach another GPU without peer access"));
+        }
+        return this instanceof PeerLatency ? Optional.empty() : Sizes.tooSmallForLink(bytes());
+    }
+}

@@ -1,0 +1,188 @@
+package gpudyno.probe;
+
+import gpudyno.probe.HostCopy.Direction;
+import gpudyno.probe.PeerProbe.Route;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Host;
+import gpudyno.result.Numbers;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The list of probes for a machine, in running order: what heats the GPUs comes late. */
+public final class Plan {
+    /** Every id that a probe can yield. */
+    public static final List<String> IDS = Stream.of(
+                    Stream.of("memory.read", "memory.write", "memory.copy", "memory.triad", "memory.latency"),
+                    Stream.of("host.h2d", "host.d2h", "host.bidir"),
+                    Stream.of("p2p.bandwidth", "p2p.bidir", "p2p.ring", "p2p.latency"),
+                    Stream.of(GemmType.values()).map(GemmType::id),
+                    Stream.of("launch.latency", "cpu.read", "cpu.copy", "cpu.triad"))
+            .flatMap(Function.identity())
+            .toList();
+
+    private static final List<GemmType> QUICK_TYPES =
+            List.of(GemmType.FP16, GemmType.BF16, GemmType.INT8, GemmType.FP8);
+
+    private final Inventory inventory;
+    private final boolean full;
+    private final List<Probe> probes = new ArrayList<>();
+
+    private Plan(Inventory inventory, Profile profile) {
+        this.inventory = inventory;
+        this.full = profile == Profile.FULL;
+    }
+
+    /**
+     * Lists the probes of a profile.
+     *
+     * @param host absent for a modelled machine, whose host is not modelled
+     */
+    public static List<Probe> of(Inventory inventory, @Nullable Host host, Profile profile, double sustainSeconds) {
+        Plan plan = new Plan(inventory, profile);
+        if (!inventory.devices().isEmpty()) {
+            inventory.devices().forEach(plan::memory);
+            plan.hostLink(host == null ? Long.MAX_VALUE : host.availableBytes());
+            plan.pairs();
+            plan.rings();
+            plan.gemm(sustainSeconds);
+            plan.launches();
+        }
+        if (host != null && (plan.full || inventory.devices().isEmpty())) {
+            plan.hostMemory(host);
+        }
+        return List.copyOf(plan.probes);
+    }
+
+    /** Warns of GPUs whose free memory is too little for buffers of the usual size. */
+    public static List<Finding> warnings(Inventory inventory) {
+        return inventory.devices().stream()
+                .filter(Sizes::cramped)
+                .map(device -> Finding.warn(
+                        "small-buffers",
+                        "GPU " + device.index() + " has room only for buffers of " + Numbers.bytes(Sizes.stream(device))
+                                + ", so L2 may raise its memory figures",
+                        device.index()))
+                .toList();
+    }
+
+    private void memory(Device device) {
+        long bytes = Sizes.stream(device);
+        for (StreamKind kind : StreamKind.values()) {
+            probes.add(new MemoryStream(device.index(), kind, Engine.KERNEL, bytes, false));
+        }
+        probes.add(new MemoryStream(device.index(), StreamKind.COPY, Engine.COPY, bytes, false));
+        if (full) {
+            Sizes.sweep(device)
+                    .forEach(size ->
+                            probes.add(new MemoryStream(device.index(), StreamKind.READ, Engine.KERNEL, size, true)));
+            Sizes.sweep(device).forEach(size -> probes.add(new MemoryLatency(device.index(), size)));
+        }
+    }
+
+    private void hostLink(long hostBytes) {
+        long bytes = Sizes.hostCopy(inventory.devices(), hostBytes);
+        for (int device : inventory.indices()) {
+            eachWay(List.of(device), true, bytes);
+            probes.add(new HostCopy(List.of(device), List.of(Direction.values()), true, bytes));
+            eachWay(List.of(device), false, bytes);
+        }
+        if (inventory.devices().size() > 1) {
+            eachWay(inventory.indices(), true, bytes);
+        }
+    }
+
+    private void eachWay(List<Integer> devices, boolean pinned, long bytes) {
+        for (Direction direction : Direction.values()) {
+            probes.add(new HostCopy(devices, List.of(direction), pinned, bytes));
+        }
+    }
+
+    private void pairs() {
+        for (int from : inventory.indices()) {
+            inventory.indices().stream().filter(to -> to != from).forEach(to -> pair(from, to));
+        }
+    }
+
+    private void pair(int from, int to) {
+        long bytes = Sizes.peerCopy(inventory.devices());
+        for (Route route : routes(inventory.peerAccess(from, to))) {
+            probes.add(new PeerCopy(from, to, false, route, bytes));
+            // Both ways at once is the same experiment from either end.
+            if (from < to) {
+                probes.add(new PeerCopy(from, to, true, route, bytes));
+            }
+        }
+        probes.add(PeerLatency.copy(from, to));
+        if (full) {
+            probes.add(PeerLatency.chase(from, to));
+        }
+    }
+
+    private List<Route> routes(boolean peerAccess) {
+        if (!full) {
+            return List.of(Route.COPY_PUSH);
+        }
+        List<Route> routes = new ArrayList<>();
+        for (Engine engine : List.of(Engine.COPY, Engine.KERNEL)) {
+            for (PeerProbe.Direction direction : PeerProbe.Direction.values()) {
+                routes.add(new Route(engine, direction, true));
+            }
+        }
+        if (peerAccess) {
+            routes.add(new Route(Engine.COPY, PeerProbe.Direction.PUSH, false));
+        }
+        return routes;
+    }
+
+    /** Rings of 2, 4 and so on, then of all: a planner needs the figure for the number of GPUs that it uses. */
+    private void rings() {
+        List<Integer> all = inventory.indices();
+        IntStream.rangeClosed(2, all.size())
+                .filter(ranks -> Integer.bitCount(ranks) == 1 || ranks == all.size())
+                .forEach(ranks -> probes.add(new PeerRing(
+                        RingOrder.of(all.subList(0, ranks), inventory.links()), Sizes.peerCopy(inventory.devices()))));
+    }
+
+    private void gemm(double sustainSeconds) {
+        List<GemmType> types = full ? List.of(GemmType.values()) : QUICK_TYPES;
+        for (GemmType type : types) {
+            inventory.devices().forEach(device -> gemm(type, List.of(device), 0));
+        }
+        for (GemmType type : full ? types : List.of(GemmType.FP16)) {
+            // GPUs that run together share a shape, so they must be alike and have room for it.
+            inventory.devices().stream()
+                    .collect(Collectors.groupingBy(
+                            device -> device.model() + Sizes.roomForGemm(device, type),
+                            LinkedHashMap::new,
+                            Collectors.toList()))
+                    .values()
+                    .forEach(alike -> gemm(type, alike, sustainSeconds));
+        }
+    }
+
+    private void gemm(GemmType type, List<Device> devices, double sustainSeconds) {
+        probes.add(new Gemm(
+                type, devices.stream().map(Device::index).toList(), sustainSeconds, Sizes.gemmRoom(devices), null));
+    }
+
+    private void launches() {
+        if (full) {
+            for (LaunchCost.Method method : List.of(LaunchCost.Method.DEVICE, LaunchCost.Method.HOST)) {
+                inventory.indices().forEach(device -> probes.add(new LaunchCost(device, method)));
+            }
+        }
+    }
+
+    private void hostMemory(Host host) {
+        for (StreamKind kind : List.of(StreamKind.READ, StreamKind.COPY, StreamKind.TRIAD)) {
+            probes.add(new HostMemory(kind, Sizes.hostArray(host), host.cpus(), host.cacheBytes()));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package gpudyno.probe;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import gpudyno.result.Measurement;
+import java.util.List;
+import java.util.Optional;
+
+/** One thing to time. It has one or more lanes, which run at once and do the same work per operation. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.MINIMAL_CLASS)
+public sealed interface Probe permits MemoryStream, MemoryLatency, HostCopy, PeerProbe, Gemm, LaunchCost, HostMemory {
+    /** The devices that take part. */
+    List<Integer> devices();
+
+    List<Reading> readings();
+
+    /** One operation of one lane: bytes moved, FLOPs, or 1 for a latency. */
+    double work();
+
+    Pace pace();
+
+    /** Why this machine cannot run the probe, if that is known before trying. */
+    default Optional<Obstacle> obstacle(Inventory inventory) {
+        return Optional.empty();
+    }
+
+    /** Whether JMH times it, which needs a JVM to itself. */
+    default boolean timedByJmh() {
+        return false;
+    }
+
+    /** The id of its main reading. */
+    default String id() {
+        return readings().get(0).id();
+    }
+
+    default List<Measurement> without(Obstacle obstacle) {
+        return readings().stream()
+                .map(reading -> reading.without(obstacle.cause(), obstacle.reason()))
+                .toList();
+    }
+}

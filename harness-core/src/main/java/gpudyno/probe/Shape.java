@@ -1,0 +1,75 @@
+package gpudyno.probe;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The sizes of a GEMM: an m by k matrix times a k by n one. */
+public record Shape(int m, int n, int k) {
+    private static final int SMALLEST_EDGE = 128;
+    private static final int LARGEST_EDGE = 8192;
+
+    /** Every type's alignment rule is met by multiples of this. */
+    private static final int GRAIN = 64;
+
+    /**
+     * Published winners of shape searches on A100, H100, H200, B200 and GB200 (stas00/ml-engineering) and on L4 and
+     * L40S (mag-/gpu_benchmark). None is a cube.
+     */
+    private static final List<Shape> KNOWN_WINNERS = List.of(
+            new Shape(1024, 10240, 5120),
+            new Shape(2048, 2048, 13312),
+            new Shape(1024, 9216, 14336),
+            new Shape(1280, 4096, 12032),
+            new Shape(1792, 16128, 3072),
+            new Shape(4096, 9728, 2048),
+            new Shape(1024, 6016, 1792),
+            new Shape(4416, 3776, 3072));
+
+    /** Cubes from small to large, each with eight times the work of the last. */
+    public static List<Shape> cubes() {
+        return IntStream.iterate(SMALLEST_EDGE, edge -> edge <= LARGEST_EDGE, edge -> edge * 2)
+                .mapToObj(edge -> new Shape(edge, edge, edge))
+                .toList();
+    }
+
+    /** This cube and the shapes worth trying against it, none of which takes much longer. */
+    public List<Shape> rivals() {
+        Stream<Shape> winners = KNOWN_WINNERS.stream().map(winner -> winner.shrunkTo(2 * flops()));
+        return Stream.concat(Stream.of(this, halved()), winners).distinct().toList();
+    }
+
+    public double flops() {
+        return 2.0 * m * n * k;
+    }
+
+    public long bytes(GemmType type) {
+        return inputBytes(m, type) + inputBytes(n, type) + outputBytes(type);
+    }
+
+    /** The size of an input with so many lines of k values: m for A, n for B. */
+    public long inputBytes(int lines, GemmType type) {
+        return (long) lines * k * type.inputBits() / Byte.SIZE;
+    }
+
+    public long outputBytes(GemmType type) {
+        return (long) m * n * type.outputBytes();
+    }
+
+    private Shape shrunkTo(double flopLimit) {
+        return flops() <= flopLimit ? this : halved().shrunkTo(flopLimit);
+    }
+
+    private Shape halved() {
+        return new Shape(half(m), half(n), half(k));
+    }
+
+    private static int half(int size) {
+        return Math.max(GRAIN, size / 2 / GRAIN * GRAIN);
+    }
+
+    @Override
+    public String toString() {
+        return m + "x" + n + "x" + k;
+    }
+}

@@ -1,0 +1,39 @@
+package gpudyno.probe;
+
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns work and time into a figure. GB is 10^9 bytes. */
+public enum Unit {
+    GB_PER_SECOND("GB/s", 1e9, true),
+    TFLOPS("TFLOPS", 1e12, true),
+    MICROSECONDS("us", 1e-6, false),
+    NANOSECONDS("ns", 1e-9, false);
+
+    private final String symbol;
+    private final double scale;
+    private final boolean rate;
+
+    Unit(String symbol, double scale, boolean rate) {
+        this.symbol = symbol;
+        this.scale = scale;
+        this.rate = rate;
+    }
+
+    public String symbol() {
+        return symbol;
+    }
+
+    public double figure(double work, double seconds) {
+        return (rate ? work / seconds : seconds / work) / scale;
+    }
+
+    /** The inverse of {@link #figure}. */
+    public double seconds(double work, double figure) {
+        return rate ? work / (figure * scale) : figure * scale * work;
+    }
+
+    public static boolean lowerIsBetter(@Nullable String symbol) {
+        return Stream.of(values()).anyMatch(unit -> !unit.rate && unit.symbol.equals(symbol));
+    }
+}

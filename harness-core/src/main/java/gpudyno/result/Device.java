@@ -1,0 +1,76 @@
+package gpudyno.result;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One GPU or Neuron chip. Only the index is certain: an imported log may tell nothing else.
+ *
+ * @param accelerator the catalog id, absent for a model that the catalog lacks
+ * @param pcieUnderLoad the link while host copies ran; an idle GPU drops to a slower one
+ */
+public record Device(
+        int index,
+        int node,
+        int localIndex,
+        @Nullable String name,
+        @Nullable String accelerator,
+        @Nullable Chip chip,
+        @Nullable Memory memory,
+        @Nullable Board board,
+        @Nullable PcieLink pcieUnderLoad) {
+
+    /** The processor, as the CUDA driver describes it. */
+    public record Chip(int computeMajor, int computeMinor, int smCount, int clockMhz, long l2Bytes) {
+        /** The compute capability without its point: 75 for 7.5. */
+        public int capability() {
+            return computeMajor * 10 + computeMinor;
+        }
+    }
+
+    /** Device memory when the run began. */
+    public record Memory(
+            long bytes,
+            long freeBytes,
+            @Nullable Integer clockMhz,
+            @Nullable Integer busBits,
+            @Nullable Boolean ecc) {
+        /** Two transfers a clock on every pin, which no measurement beyond the caches can exceed. */
+        public Optional<Double> pinRateGbPerSecond() {
+            return clockMhz == null || busBits == null || clockMhz == 0 || busBits == 0
+                    ? Optional.empty()
+                    : Optional.of(2.0 * clockMhz * busBits / 8 / 1000);
+        }
+    }
+
+    /**
+     * Identity, wiring and settings. What could not be read is absent.
+     *
+     * @param pcieMax the best link that this card and its slot can agree on
+     * @param nvlinks links that are up
+     */
+    public record Board(
+            @Nullable String uuid,
+            @Nullable String pciBusId,
+            @Nullable Integer numaNode,
+            @Nullable Boolean mig,
+            @Nullable PcieLink pcieMax,
+            @Nullable Integer nvlinks,
+            @Nullable Integer powerLimitWatts,
+            @Nullable Integer defaultPowerLimitWatts) {}
+
+    public Device withAccelerator(String id) {
+        return new Device(index, node, localIndex, name, id, chip, memory, board, pcieUnderLoad);
+    }
+
+    public Device withPcieUnderLoad(PcieLink link) {
+        return new Device(index, node, localIndex, name, accelerator, chip, memory, board, link);
+    }
+
+    /** The best name there is for the model. */
+    public String model() {
+        return requireNonNullElse(name, requireNonNullElse(accelerator, "unknown GPU"));
+    }
+}

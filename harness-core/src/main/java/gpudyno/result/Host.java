@@ -1,0 +1,18 @@
+package gpudyno.result;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The machine around the devices, as far as this process may use it.
+ *
+ * @param cpus the CPUs allowed by affinity and quota
+ * @param availableBytes memory that could be taken when the run began, within cgroup limits
+ * @param cacheBytes the last-level caches of the allowed CPUs, added up
+ */
+public record Host(
+        @Nullable String name,
+        @Nullable String cpu,
+        int cpus,
+        long availableBytes,
+        long cacheBytes,
+        @Nullable String os) {}

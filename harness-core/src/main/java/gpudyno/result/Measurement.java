@@ -1,0 +1,56 @@
+package gpudyno.result;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One figure, or the reason why there is none.
+ *
+ * @param seconds the time of one operation
+ * @param params what was measured; with the id and devices, unique in a result
+ * @param details how it was measured: the timer, the variant that won, the error of a GEMM
+ */
+public record Measurement(
+        String id,
+        List<Integer> devices,
+        Status status,
+        @Nullable Double value,
+        @Nullable String unit,
+        @Nullable Double seconds,
+        Params params,
+        @Nullable Cause cause,
+        @Nullable String reason,
+        @Nullable Spread spread,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Double> samples,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Params details,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Telemetry> telemetry) {
+
+    public Measurement {
+        Fields.require(id != null, "a measurement needs an id");
+        Fields.require(status != null, id + " needs a status of ok, skipped or failed");
+        if (status == Status.OK) {
+            Fields.require(value != null && Double.isFinite(value) && value >= 0, id + " is ok but has no valid value");
+            Fields.require(unit != null, id + " has a value but no unit");
+        } else {
+            Fields.require(value == null, id + " is " + status.keyword() + " but has a value");
+        }
+        devices = Fields.orEmpty(devices);
+        params = requireNonNullElse(params, Params.NONE);
+        samples = Fields.orEmpty(samples);
+        details = requireNonNullElse(details, Params.NONE);
+        telemetry = Fields.orEmpty(telemetry);
+    }
+
+    public boolean ok() {
+        return status == Status.OK;
+    }
+
+    /** The value of a measurement that is {@link #ok}. */
+    public double figure() {
+        return requireNonNull(value, id);
+    }
+}

@@ -1,0 +1,34 @@
+package gpudyno.result;
+
+import java.util.Collection;
+import org.apache.commons.math3.stat.descriptive.rank.Percentile;
+
+/** The five-number summary of a measurement's samples, in the measurement's unit. */
+public record Spread(double min, double p25, double median, double p75, double max) {
+    public static Spread of(Collection<? extends Number> samples) {
+        double[] sorted =
+                samples.stream().mapToDouble(Number::doubleValue).sorted().toArray();
+        Percentile percentile = new Percentile().withEstimationType(Percentile.EstimationType.R_7);
+        percentile.setData(sorted);
+        return new Spread(
+                sorted[0],
+                percentile.evaluate(25),
+                percentile.evaluate(50),
+                percentile.evaluate(75),
+                sorted[sorted.length - 1]);
+    }
+
+    /** The interquartile range as a share of the median. */
+    public double relative() {
+        return (p75 - p25) / median;
+    }
+
+    public Spread rounded() {
+        return new Spread(
+                Numbers.stored(min),
+                Numbers.stored(p25),
+                Numbers.stored(median),
+                Numbers.stored(p75),
+                Numbers.stored(max));
+    }
+}

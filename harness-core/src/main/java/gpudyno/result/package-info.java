@@ -1,0 +1,5 @@
+/** The result document: what every backend writes and everything else reads. See docs/result-format.md. */
+@NullMarked
+package gpudyno.result;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,174 @@
+package gpudyno.mock;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Machine;
+import gpudyno.catalog.Peaks;
+import gpudyno.measure.Backend;
+import gpudyno.measure.Sampler;
+import gpudyno.probe.Inventory;
+import gpudyno.probe.Plan;
+import gpudyno.probe.Profile;
+import gpudyno.result.Cause;
+import gpudyno.result.InputException;
+import gpudyno.result.Json;
+import gpudyno.result.Measurement;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import gpudyno.result.ResultReader;
+import gpudyno.result.Stated;
+import gpudyno.result.Status;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MockBackendTest {
+    private static final Catalog CATALOG = new Catalog();
+
+    private static Result run(String name, Profile profile, long seed, String... faults) {
+        Machine machine = CATALOG.machine(name);
+        Backend backend = new MockBackend(
+                CATALOG,
+                machine,
+                List.of(),
+                Stream.of(faults)
+                        .map(fault -> Fault.parse(fault, machine.count()))
+                        .toList(),
+                seed);
+        Inventory inventory = backend.inventory();
+        Sampler sampler = new Sampler(backend);
+        List<Measurement> measurements = Plan.of(inventory, null, profile, 10).stream()
+                .flatMap(probe ->
+                        probe.obstacle(inventory).map(probe::without).orElseGet(() -> sampler.measure(probe)).stream())
+                .toList();
+        return new Result(
+                1,
+                inventory.origin(),
+                name,
+                null,
+                null,
+                Stated.NOTHING,
+                null,
+                Map.of(),
+                inventory.devices(),
+                inventory.links(),
+                List.of(),
+                measurements);
+    }
+
+    private static Measurement first(Result result, String id, Integer... devices) {
+        return result.measurements().stream()
+                .filter(measurement ->
+                        measurement.id().equals(id) && measurement.devices().equals(List.of(devices)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void everyCatalogMachineRunsCleanAndStaysBelowItsDatasheet() {
+        Stream<Result> instances = CATALOG.instances().stream().map(instance -> run(instance.type(), Profile.QUICK, 1));
+        Stream<Result> accelerators =
+                CATALOG.accelerators().stream().map(accelerator -> run("3x" + accelerator.id(), Profile.FULL, 1));
+        Stream.concat(instances, accelerators).forEach(result -> {
+            Peaks peaks = new Peaks(CATALOG, result);
+            assertThat(result.origin()).isEqualTo(Origin.MOCK);
+            assertThat(first(result, "gemm.fp16", 0).ok()).as(result.label()).isTrue();
+            assertThat(result.measurements())
+                    .as(result.label())
+                    .allMatch(measurement -> measurement.ok() || measurement.cause() == Cause.UNSUPPORTED)
+                    .noneMatch(measurement -> measurement.ok()
+                            && peaks.of(measurement)
+                                    .filter(peak -> measurement.figure() > peak.value())
+                                    .isPresent());
+        });
+    }
+
+    @Test
+    void anH100DeliversWhatHasBeenPublishedForIt() {
+        Result result = run("2xh100-sxm", Profile.QUICK, 5);
+        assertThat(first(result, "memory.read", 0).value()).isCloseTo(3180, withinPercentage(2));
+        assertThat(first(result, "memory.copy", 0).value()).isCloseTo(2900, withinPercentage(2));
+        assertThat(first(result, "host.h2d", 0).value()).isCloseTo(55.4, withinPercentage(2));
+        assertThat(first(result, "p2p.bandwidth", 0, 1).value()).isCloseTo(396, withinPercentage(2));
+        assertThat(first(result, "gemm.bf16", 0).value()).isCloseTo(794.5, withinPercentage(2));
+        assertThat(first(result, "gemm.fp8", 0).value()).isCloseTo(1402.6, withinPercentage(3));
+    }
+
+    @Test
+    void theSeedAloneDecidesTheNoise() {
+        assertThat(run("2xt4", Profile.QUICK, 1))
+                .isEqualTo(run("2xt4", Profile.QUICK, 1))
+                .isNotEqualTo(run("2xt4", Profile.QUICK, 2));
+    }
+
+    @Test
+    void slowFaultsSlowOnlyWhatTheyName() {
+        Result clean = run("4xh100-sxm", Profile.QUICK, 1);
+        Result faulty = run("4xh100-sxm", Profile.QUICK, 1, "slow-gpu:3:0.85", "slow-link:0-1:0.5");
+        assertThat(first(faulty, "memory.read", 3).figure()
+                        / first(clean, "memory.read", 3).figure())
+                .isCloseTo(0.85, within(0.01));
+        assertThat(first(faulty, "gemm.bf16", 3).figure()
+                        / first(clean, "gemm.bf16", 3).figure())
+                .isCloseTo(0.85, within(0.01));
+        assertThat(first(faulty, "p2p.bandwidth", 1, 0).figure()
+                        / first(clean, "p2p.bandwidth", 1, 0).figure())
+                .isCloseTo(0.5, within(0.01));
+        assertThat(first(faulty, "p2p.ring", 0, 1, 2, 3).figure()
+                        / first(clean, "p2p.ring", 0, 1, 2, 3).figure())
+                .isCloseTo(0.5, within(0.02));
+        assertThat(first(faulty, "memory.read", 2)).isEqualTo(first(clean, "memory.read", 2));
+        assertThat(first(faulty, "p2p.bandwidth", 0, 2)).isEqualTo(first(clean, "p2p.bandwidth", 0, 2));
+    }
+
+    @Test
+    void withoutPeerAccessCopiesGoThroughTheHost() {
+        Measurement copy = first(run("2xh100-sxm", Profile.QUICK, 1, "no-p2p"), "p2p.bandwidth", 0, 1);
+        assertThat(copy.params().is("peer_access", false)).isTrue();
+        assertThat(copy.value()).isCloseTo(37, withinPercentage(4));
+    }
+
+    @Test
+    void aCorruptGpuFailsEverythingThatItTouchesAndNothingElse() {
+        assertThat(run("3xa100-sxm4-40gb", Profile.QUICK, 1, "corrupt:2").measurements())
+                .filteredOn(measurement -> measurement.status() != Status.SKIPPED)
+                .isNotEmpty()
+                .allMatch(
+                        measurement -> measurement.ok() != measurement.devices().contains(2));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "slow-gpu:4:0.5",
+                "slow-gpu:0:85",
+                "slow-gpu:0:0",
+                "slow-link:1-1:0.5",
+                "hang:nothing",
+                "corrupt",
+                "melt"
+            })
+    void aFaultThatCannotApplyIsRefused(String fault) {
+        assertThatThrownBy(() -> Fault.parse(fault, 4))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(fault);
+    }
+
+    @Test
+    void aResultSurvivesARoundTrip() throws IOException {
+        Result result = run("2xt4", Profile.FULL, 1, "corrupt:1");
+        assertThat(ResultReader.read(
+                        new ByteArrayInputStream(Json.pretty(result).getBytes(UTF_8)), "test"))
+                .isEqualTo(result);
+    }
+}

@@ -1,0 +1,128 @@
+package gpudyno.probe;
+
+import static gpudyno.result.Numbers.GIB;
+import static gpudyno.result.Numbers.MIB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.mock.MockBackend;
+import gpudyno.result.Cause;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Host;
+import gpudyno.result.Link;
+import gpudyno.result.Origin;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class PlanTest {
+    private static final Catalog CATALOG = new Catalog();
+    private static final Host HOST = new Host("host", "cpu", 48, 200 * GIB, 64 * MIB, "Linux");
+
+    private static Inventory machine(String name) {
+        return new MockBackend(CATALOG, CATALOG.machine(name), List.of(), List.of(), 0).inventory();
+    }
+
+    private static Inventory h100WithFree(long freeBytes) {
+        Device device = new Device(
+                0,
+                0,
+                0,
+                "H100",
+                null,
+                new Device.Chip(9, 0, 132, 1980, 50 * MIB),
+                new Device.Memory(80 * GIB, freeBytes, null, null, null),
+                null,
+                null);
+        return new Inventory(Origin.MOCK, Map.of(), List.of(device), List.of(), List.of());
+    }
+
+    private static Map<String, Long> countsById(List<Probe> probes) {
+        return probes.stream().collect(Collectors.groupingBy(Probe::id, Collectors.counting()));
+    }
+
+    @Test
+    void quickTakesEveryOrderedPairAndOneSustainedGemmOnAllGpus() {
+        List<Probe> probes = Plan.of(machine("p5.48xlarge"), HOST, Profile.QUICK, 10);
+        assertThat(countsById(probes))
+                .containsEntry("p2p.bandwidth", 56L)
+                .containsEntry("p2p.bidir", 28L)
+                .containsEntry("p2p.latency", 56L)
+                .containsEntry("p2p.ring", 3L)
+                .containsKeys("gemm.fp16", "gemm.bf16", "gemm.fp8", "gemm.int8")
+                .doesNotContainKeys("gemm.fp64", "gemm.fp4", "memory.latency", "launch.latency", "cpu.triad");
+        assertThat(probes)
+                .filteredOn(probe -> probe.pace().continuous())
+                .singleElement()
+                .satisfies(sustained -> {
+                    assertThat(sustained.id()).isEqualTo("gemm.fp16");
+                    assertThat(sustained.devices()).hasSize(8);
+                    assertThat(sustained.pace().totalSeconds()).isEqualTo(10);
+                });
+    }
+
+    @Test
+    void fullYieldsEveryIdAndNoMeasurementTwice() {
+        List<Reading> readings = Plan.of(machine("3xb200"), HOST, Profile.FULL, 10).stream()
+                .flatMap(probe -> probe.readings().stream())
+                .toList();
+        assertThat(readings.stream().map(Reading::id).distinct()).containsExactlyInAnyOrderElementsOf(Plan.IDS);
+        assertThat(readings.stream().map(reading -> List.of(reading.id(), reading.devices(), reading.params())))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void buffersAre64TimesL2WhereThatFitsAndShrinkWithFreeMemory() {
+        assertThat(Sizes.stream(h100WithFree(79 * GIB).device(0))).isEqualTo(3200 * MIB);
+        assertThat(Plan.warnings(h100WithFree(79 * GIB))).isEmpty();
+        assertThat(Sizes.stream(h100WithFree(4 * GIB).device(0))).isEqualTo(GIB);
+        assertThat(Plan.warnings(h100WithFree(4 * GIB)))
+                .extracting(Finding::kind)
+                .containsExactly("small-buffers");
+    }
+
+    @Test
+    void buffersThatL2WouldFlatterAreSkipped() {
+        Inventory crowded = h100WithFree(500 * MIB);
+        assertThat(Plan.of(crowded, HOST, Profile.QUICK, 10).get(0).obstacle(crowded))
+                .map(Obstacle::cause)
+                .contains(Cause.LOW_MEMORY);
+    }
+
+    @Test
+    void pinnedBuffersFitAContainersMemory() {
+        assertThat(Sizes.hostCopy(machine("8xh100-sxm").devices(), 2 * GIB)).isEqualTo(32 * MIB);
+        assertThat(Sizes.hostCopy(machine("8xh100-sxm").devices(), 200 * GIB)).isEqualTo(256 * MIB);
+    }
+
+    @Test
+    void aRingThroughAMeshKeepsToTheDoubleLinks() {
+        Inventory mesh = machine("p3dn.24xlarge");
+        List<Integer> ring = RingOrder.of(mesh.indices(), mesh.links());
+        assertThat(ring).containsExactlyInAnyOrderElementsOf(mesh.indices());
+        assertThat(PeerRing.hopsThrough(ring))
+                .allMatch(hop -> Link.between(mesh.links(), hop.from(), hop.to())
+                                .orElseThrow()
+                                .nvlinks()
+                        == 2);
+    }
+
+    @Test
+    void aProbeNamedOutsideTheProfileIsStillMeasured() {
+        Selection selection = new Selection(Profile.QUICK, List.of("gemm.fp64", "memory.read"), 10);
+        assertThat(countsById(selection.probes(machine("1xa10"), HOST)))
+                .isEqualTo(Map.of("memory.read", 1L, "gemm.fp64", 2L));
+    }
+
+    @Test
+    void underABudgetTheQuickProbesComeFirst() {
+        Inventory inventory = machine("2xt4");
+        List<Probe> quick = Plan.of(inventory, HOST, Profile.QUICK, 10);
+        assertThat(new Selection(Profile.FULL, List.of(), 10)
+                        .essentialsFirst(inventory, HOST)
+                        .subList(0, quick.size()))
+                .containsExactlyInAnyOrderElementsOf(quick);
+    }
+}

@@ -1,0 +1,53 @@
+package gpudyno.result;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResultReaderTest {
+    private static final String LEAST = """
+            {"schema_version": 1, "origin": "measured", "later_addition": {"x": 1},
+             "devices": [{"index": 0}],
+             "measurements": [{"id": "memory.read", "devices": [0], "status": "ok", "value": 263, "unit": "GB/s"}]}
+            """;
+
+    private static Result read(String text, Charset charset) throws IOException {
+        return ResultReader.read(new ByteArrayInputStream(text.getBytes(charset)), "node.json");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE"})
+    void readsAFileWithAByteOrderMarkAndUnknownKeys(String charset) throws IOException {
+        Result result = read("\uFEFF" + LEAST.replace("\n", "\r\n"), Charset.forName(charset));
+        assertThat(result.measurements().get(0).value()).isEqualTo(263);
+        assertThat(result.links()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "schema_version": 1 | "schema_version": 2        | has schema_version 2
+            "schema_version": 1 | "version": 1               | not a gpudyno result
+            "measured"          | "guessed"                  | origin must be
+            "value": 263        | "value": "fast"            | /measurements/0/value
+            "value": 263        | "value": -1                | no valid value
+            "value": 263        | "value": 263, "value": 1   | Duplicate field 'value'
+            "status": "ok"      | "status": "failed"         | failed but has a value
+            {"index": 0}        | {"index": 0}, {"index": 0} | same index
+            {"index": 0}        | null                       | damaged
+            "GB/s"}]}           | "GB/s"}                    | cut off
+            "GB/s"}]}           | "GB/s"}]} {}               | one JSON document
+            """)
+    void namesWhatIsWrong(String good, String bad, String message) {
+        assertThatThrownBy(() -> read(LEAST.replace(good, bad), UTF_8))
+                .isInstanceOf(InputException.class)
+                .hasMessageStartingWith("node.json")
+                .hasMessageContaining(message);
+    }
+}
