@@ -1,0 +1,186 @@
+package gpudyno.cuda;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.NativeLibrary;
+import gpudyno.cuda.blas.Cublas;
+import gpudyno.cuda.blas.CublasInstall;
+import gpudyno.cuda.driver.CudaException;
+import gpudyno.cuda.driver.Driver;
+import gpudyno.cuda.driver.Resources;
+import gpudyno.cuda.driver.StandIn;
+import gpudyno.cuda.nvml.Nvml;
+import gpudyno.cuda.nvml.SensorWatch;
+import gpudyno.cuda.workload.NearCpus;
+import gpudyno.cuda.workload.Workloads;
+import gpudyno.host.SystemFiles;
+import gpudyno.measure.Backend;
+import gpudyno.measure.ProbeException;
+import gpudyno.measure.Workload;
+import gpudyno.probe.Gemm;
+import gpudyno.probe.GemmType;
+import gpudyno.probe.Inventory;
+import gpudyno.probe.Probe;
+import gpudyno.probe.Shape;
+import gpudyno.result.Cause;
+import gpudyno.result.Finding;
+import gpudyno.result.Link;
+import gpudyno.result.Origin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Measures the GPUs that the CUDA driver shows. Without a usable one, its inventory says why. */
+public final class CudaBackend implements Backend {
+    /** The key, in the inventory's software, of the newest CUDA version that the driver supports. */
+    public static final String CUDA_VERSION = "cuda";
+
+    private static final Shape TEST_SHAPE = new Shape(128, 192, 256);
+
+    private final Resources owner = new Resources();
+    private final List<FoundGpu> found = new ArrayList<>();
+    private final Driver driver;
+    private final Inventory inventory;
+    private final @Nullable Workloads workloads;
+    private @Nullable Cublas cublas;
+
+    /** Opens the wanted GPUs, or all if the list is empty. */
+    public CudaBackend(Driver driver, List<Integer> wanted, SystemFiles files, Map<String, String> environment) {
+        this.driver = driver;
+        this.inventory = discover(wanted, new Diagnosis(files, environment));
+        this.workloads = found.isEmpty()
+                ? null
+                : new Workloads(
+                        inventory, byIndex(FoundGpu::gpu), byIndex(gpu -> NearCpus.of(gpu.pciBusId(), files)), owner);
+    }
+
+    @Override
+    public Inventory inventory() {
+        return inventory;
+    }
+
+    @Override
+    public Workload prepare(Probe probe) {
+        if (workloads == null) {
+            throw new ProbeException(
+                    Cause.ERROR,
+                    inventory.findings().stream().map(Finding::message).collect(Collectors.joining("; ")));
+        }
+        return workloads.prepare(probe, () -> requireNonNull(cublas, "cuBLAS was not loaded"));
+    }
+
+    @Override
+    public Watch watch(List<Integer> devices) {
+        return new SensorWatch(found.stream()
+                .filter(gpu -> devices.contains(gpu.gpu().index()))
+                .flatMap(gpu -> gpu.sensors().stream())
+                .toList());
+    }
+
+    /**
+     * Loads a cuBLAS and proves it with a small GEMM. After a failure, trying another needs a new process.
+     *
+     * @throws ProbeException unless it gives the right product on some GPU; one bad GPU is not the library's fault
+     */
+    public Cublas load(CublasInstall install) {
+        try {
+            cublas = new Cublas(install, driver, owner);
+        } catch (UnsatisfiedLinkError e) {
+            throw new ProbeException(
+                    Cause.MISSING_LIBRARY,
+                    String.valueOf(e.getMessage()).lines().limit(2).collect(Collectors.joining(" ")));
+        }
+        ProbeException failure = new ProbeException(Cause.ERROR, "no GPU can be opened");
+        for (int device : inventory.indices()) {
+            try (Workload.Batched test = (Workload.Batched)
+                    prepare(new Gemm(GemmType.FP16, List.of(device), 0, Long.MAX_VALUE, TEST_SHAPE))) {
+                test.poison();
+                test.warmUp();
+                Optional<String> fault = test.verify().get(0).fault();
+                if (fault.isEmpty()) {
+                    return cublas;
+                }
+                failure = new ProbeException(Cause.WRONG_OUTPUT, "wrong output: " + fault.get());
+            } catch (ProbeException e) {
+                failure = e;
+            }
+        }
+        throw failure;
+    }
+
+    @Override
+    public void close() {
+        owner.close();
+    }
+
+    private Inventory discover(List<Integer> wanted, Diagnosis diagnosis) {
+        boolean standIn;
+        try {
+            standIn = StandIn.marks(NativeLibrary.getInstance("libcuda.so.1"));
+        } catch (UnsatisfiedLinkError e) {
+            return Inventory.withoutDevices(diagnosis.noDriver());
+        }
+        try {
+            driver.init();
+            return driver.version() < Diagnosis.OLDEST_CUDA
+                    ? Inventory.withoutDevices(diagnosis.oldDriver(driver.version()))
+                    : openGpus(wanted, diagnosis, standIn);
+        } catch (CudaException e) {
+            return Inventory.withoutDevices(diagnosis.failedInit(e));
+        } catch (UnsatisfiedLinkError e) {
+            return Inventory.withoutDevices(diagnosis.noBinding(e));
+        }
+    }
+
+    private Inventory openGpus(List<Integer> wanted, Diagnosis diagnosis, boolean standIn) {
+        Optional<Nvml> nvml = Nvml.open();
+        nvml.ifPresent(open -> owner.onClose(open::close));
+        List<Finding> findings = new ArrayList<>();
+        for (int index : Inventory.choose(wanted, driver.deviceCount())) {
+            openGpu(index, nvml, diagnosis).ifPresent(findings::add);
+        }
+        if (nvml.isEmpty()) {
+            findings.add(Finding.info(
+                    "no-nvml",
+                    "NVML (libnvidia-ml.so.1) is not available, so clocks, power and links are not recorded"));
+        }
+        List<Link> links = found.stream()
+                .flatMap(one -> found.stream()
+                        .filter(other -> other.gpu().index() > one.gpu().index())
+                        .map(other -> one.linkTo(other, driver)))
+                .toList();
+        Map<String, String> software =
+                new TreeMap<>(Map.of("backend", "cuda", CUDA_VERSION, Diagnosis.cudaVersion(driver.version())));
+        nvml.flatMap(Nvml::driverVersion).ifPresent(version -> software.put("driver", version));
+        Origin origin = standIn || nvml.map(Nvml::standIn).orElse(false) ? Origin.MOCK : Origin.MEASURED;
+        return new Inventory(
+                origin, software, found.stream().map(FoundGpu::device).toList(), links, findings);
+    }
+
+    /** One GPU that cannot be opened does not keep the others from being measured. */
+    private Optional<Finding> openGpu(int index, Optional<Nvml> nvml, Diagnosis diagnosis) {
+        try {
+            if (FoundGpu.chip(driver, index).capability() < Diagnosis.OLDEST_CAPABILITY) {
+                return Optional.of(Finding.fail(
+                        Inventory.UNUSABLE,
+                        "GPU " + index + " (" + driver.name(index)
+                                + ") is older than Volta, the first that the kernels run on; choose others with --devices",
+                        index));
+            }
+            FoundGpu gpu = FoundGpu.open(driver, index, nvml, diagnosis.files(), owner);
+            found.add(gpu);
+            return gpu.warning();
+        } catch (CudaException e) {
+            return Optional.of(diagnosis.failedGpu(index, e));
+        }
+    }
+
+    private <T> Map<Integer, T> byIndex(Function<FoundGpu, T> part) {
+        return found.stream().collect(Collectors.toMap(gpu -> gpu.gpu().index(), part));
+    }
+}

@@ -1,0 +1,91 @@
+package gpudyno.cuda;
+
+import gpudyno.cuda.driver.CudaH;
+import gpudyno.cuda.driver.Driver;
+import gpudyno.cuda.driver.Gpu;
+import gpudyno.cuda.driver.Resources;
+import gpudyno.cuda.nvml.NvLinks;
+import gpudyno.cuda.nvml.Nvml;
+import gpudyno.cuda.nvml.NvmlDevice;
+import gpudyno.host.SystemFiles;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Link;
+import gpudyno.result.Numbers;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A GPU that was opened, with all that the driver, NVML and sysfs say about it. */
+record FoundGpu(
+        Gpu gpu,
+        Device device,
+        String pciBusId,
+        Optional<NvmlDevice> sensors,
+        Optional<NvLinks> nvlinks,
+        Optional<Finding> warning) {
+    /** More than a context and the driver's reserve ever take. */
+    private static final long SUSPICIOUS_USE_BYTES = 2 * Numbers.GIB;
+
+    static Device.Chip chip(Driver driver, int index) {
+        return new Device.Chip(
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE));
+    }
+
+    static FoundGpu open(Driver driver, int index, Optional<Nvml> nvml, SystemFiles files, Resources owner) {
+        String uuid = "GPU-" + driver.uuid(index);
+        String busId = driver.pciBusId(index).toLowerCase(Locale.ROOT);
+        Optional<NvmlDevice> sensors = nvml.flatMap(open -> open.device(index, uuid));
+        // Counted before we have a context, since a container hides which process id is ours.
+        int otherProcesses = sensors.map(NvmlDevice::processes).orElse(0);
+        Optional<NvLinks> nvlinks = sensors.flatMap(NvmlDevice::nvlinks);
+        Gpu gpu = new Gpu(driver, index, owner);
+        Device.Memory memory = new Device.Memory(
+                driver.totalBytes(index),
+                gpu.use().freeBytes(),
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000,
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH),
+                driver.attribute(index, CudaH.CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0);
+        Device.Board board = new Device.Board(
+                uuid,
+                busId,
+                files.number("sys/bus/pci/devices/" + busId + "/numa_node")
+                        .filter(node -> node >= 0)
+                        .map(Long::intValue)
+                        .orElse(null),
+                sensors.flatMap(NvmlDevice::mig).orElse(null),
+                sensors.flatMap(NvmlDevice::pcieMax).orElse(null),
+                nvlinks.map(up -> up.remotes().size()).orElse(null),
+                sensors.flatMap(NvmlDevice::powerLimitWatts).orElse(null),
+                sensors.flatMap(NvmlDevice::defaultPowerLimitWatts).orElse(null));
+        Device device = new Device(index, 0, index, driver.name(index), null, chip(driver, index), memory, board, null);
+        return new FoundGpu(gpu, device, busId, sensors, nvlinks, busy(index, otherProcesses, memory));
+    }
+
+    Link linkTo(FoundGpu peer, Driver driver) {
+        int one = gpu.index();
+        int other = peer.gpu.index();
+        Optional<Integer> shared =
+                nvlinks.flatMap(ours -> peer.nvlinks.flatMap(theirs -> ours.towards(peer.pciBusId, theirs)));
+        return new Link(
+                List.of(one, other),
+                driver.canAccessPeer(one, other) && driver.canAccessPeer(other, one),
+                shared.orElse(null));
+    }
+
+    private static Optional<Finding> busy(int index, int otherProcesses, Device.Memory memory) {
+        long used = memory.bytes() - memory.freeBytes();
+        if (otherProcesses == 0 && used < SUSPICIOUS_USE_BYTES) {
+            return Optional.empty();
+        }
+        String sign = otherProcesses > 0
+                ? "is in use by " + otherProcesses + " other process" + (otherProcesses == 1 ? "" : "es")
+                : "has " + Numbers.bytes(used) + " of its memory in use";
+        return Optional.of(Finding.warn(
+                "gpu-busy", "GPU " + index + " " + sign + ", so its figures may be low; see nvidia-smi", index));
+    }
+}

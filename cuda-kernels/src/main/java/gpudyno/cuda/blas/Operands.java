@@ -1,0 +1,44 @@
+package gpudyno.cuda.blas;
+
+import gpudyno.cuda.driver.Gpu;
+import gpudyno.cuda.driver.Resources;
+import gpudyno.probe.GemmType;
+import gpudyno.probe.Shape;
+import gpudyno.result.Numbers;
+
+/**
+ * The device memory of one GEMM, C = A B.
+ *
+ * @param scales block scales of 1 for both inputs; only FP4 has any
+ */
+public record Operands(Recipe recipe, Shape shape, long a, long b, long c, long scales, long workspace) {
+    /** What Hopper's fastest kernels want. */
+    static final long WORKSPACE_BYTES = 32 * Numbers.MIB;
+
+    private static final int FOUR_ONES_IN_E4M3 = 0x38383838;
+    private static final int VALUES_PER_SCALE = 16;
+    private static final int SCALE_TILE_ROWS = 128;
+
+    public static Operands allocate(Gpu gpu, Recipe recipe, Shape shape, Resources owner) {
+        long scales = 0;
+        if (recipe.type() == GemmType.FP4) {
+            long rows = (Math.max(shape.m(), shape.n()) + SCALE_TILE_ROWS - 1L) / SCALE_TILE_ROWS * SCALE_TILE_ROWS;
+            long bytes = rows * shape.k() / VALUES_PER_SCALE;
+            scales = gpu.allocate(bytes, owner);
+            gpu.fill(scales, bytes, FOUR_ONES_IN_E4M3);
+        }
+        GemmType type = recipe.type();
+        return new Operands(
+                recipe,
+                shape,
+                gpu.allocate(shape.inputBytes(shape.m(), type), owner),
+                gpu.allocate(shape.inputBytes(shape.n(), type), owner),
+                gpu.allocate(shape.outputBytes(type), owner),
+                scales,
+                gpu.allocate(WORKSPACE_BYTES, owner));
+    }
+
+    int leadingOfA(Recipe.Form form) {
+        return form.transposesA() ? shape.k() : shape.m();
+    }
+}

@@ -1,0 +1,135 @@
+package gpudyno.cuda.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** One device's primary context, with our kernels loaded and two streams. */
+public final class Gpu {
+    /** Kernels read and write words of this many bytes. */
+    public static final int WORD_BYTES = 16;
+
+    private static final int HELPER_THREADS = 256;
+    private static final String PTX = readPtx();
+
+    private final Driver driver;
+    private final int index;
+    private final long context;
+    private final long module;
+    private final List<Long> streams;
+    private final Map<String, Long> functions = new ConcurrentHashMap<>();
+
+    /** Everything opened here lasts until {@code owner} closes. */
+    public Gpu(Driver driver, int index, Resources owner) {
+        this.driver = driver;
+        this.index = index;
+        this.context = driver.retainContext(index);
+        owner.onClose(() -> driver.releaseContext(index));
+        this.module = own(use().loadModule(PTX), Driver::unloadModule, owner);
+        this.streams = Stream.generate(() -> own(use().createStream(), Driver::destroyStream, owner))
+                .limit(2)
+                .toList();
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public long context() {
+        return context;
+    }
+
+    public long stream() {
+        return streams.get(0);
+    }
+
+    /** For work that runs beside that of the first stream. */
+    public long secondStream() {
+        return streams.get(1);
+    }
+
+    /** The driver, with this GPU's context current on the calling thread. */
+    public Driver use() {
+        driver.setCurrent(context);
+        return driver;
+    }
+
+    public long allocate(long bytes, Resources owner) {
+        return own(use().allocate(bytes), Driver::free, owner);
+    }
+
+    public Pointer allocatePinned(long bytes, Resources owner) {
+        return new Pointer(own(use().allocatePinned(bytes), Driver::freePinned, owner));
+    }
+
+    public long createEvent(Resources owner) {
+        return own(use().createEvent(), Driver::destroyEvent, owner);
+    }
+
+    public Kernel kernel(String name, long... arguments) {
+        return new Kernel(functions.computeIfAbsent(name, unused -> use().function(module, name)), arguments);
+    }
+
+    /** Runs a fill or check kernel over so many items, which is its first argument, and waits for it. */
+    public void forEach(String name, long items, long... arguments) {
+        Kernel kernel = kernel(
+                name,
+                LongStream.concat(LongStream.of(items), LongStream.of(arguments))
+                        .toArray());
+        kernel.launch(use(), (items + HELPER_THREADS - 1) / HELPER_THREADS, 1, HELPER_THREADS, stream());
+        await();
+    }
+
+    /** Sets every four bytes, and waits. */
+    public void fill(long address, long bytes, int value) {
+        use().fillInts(address, value, bytes / Integer.BYTES, stream());
+        await();
+    }
+
+    /** Copies device memory to the host, and waits. */
+    public ByteBuffer read(long address, int bytes) {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+        use().copy(Pointer.nativeValue(Native.getDirectBufferPointer(buffer)), address, bytes, stream());
+        await();
+        return buffer;
+    }
+
+    public void writeLong(long address, long value) {
+        fill(address, Integer.BYTES, (int) value);
+        fill(address + Integer.BYTES, Integer.BYTES, (int) (value >>> Integer.SIZE));
+    }
+
+    public long readLong(long address) {
+        return read(address, Long.BYTES).getLong();
+    }
+
+    public void await() {
+        use().awaitStream(stream());
+    }
+
+    private long own(long handle, ObjLongConsumer<Driver> release, Resources owner) {
+        owner.onClose(() -> release.accept(use(), handle));
+        return handle;
+    }
+
+    private static String readPtx() {
+        try (InputStream input = Gpu.class.getResourceAsStream("kernels.ptx")) {
+            return new String(requireNonNull(input).readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The CUDA driver: the calls used, their JCuda binding, and owners for its contexts, streams and memory. */
+@NullMarked
+package gpudyno.cuda.driver;
+
+import org.jspecify.annotations.NullMarked;

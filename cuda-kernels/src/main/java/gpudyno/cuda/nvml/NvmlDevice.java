@@ -1,0 +1,120 @@
+package gpudyno.cuda.nvml;
+
+import com.sun.jna.Pointer;
+import com.sun.jna.ptr.IntByReference;
+import com.sun.jna.ptr.LongByReference;
+import gpudyno.result.Keyword;
+import gpudyno.result.PcieLink;
+import gpudyno.result.Telemetry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.ToIntBiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One GPU as NVML sees it. Whatever cannot be read is absent. */
+public final class NvmlDevice {
+    private final NvmlH api;
+    private final Pointer handle;
+    private final int index;
+
+    NvmlDevice(NvmlH api, Pointer handle, int index) {
+        this.api = api;
+        this.handle = handle;
+        this.index = index;
+    }
+
+    public Telemetry read() {
+        return new Telemetry(
+                index,
+                1,
+                number((gpu, value) -> api.nvmlDeviceGetClockInfo(gpu, NvmlH.NVML_CLOCK_SM, value))
+                        .orElse(null),
+                number((gpu, value) -> api.nvmlDeviceGetClockInfo(gpu, NvmlH.NVML_CLOCK_MEM, value))
+                        .orElse(null),
+                watts(api::nvmlDeviceGetPowerUsage).orElse(null),
+                number((gpu, value) -> api.nvmlDeviceGetTemperature(gpu, NvmlH.NVML_TEMPERATURE_GPU, value))
+                        .orElse(null),
+                number(api::nvmlDeviceGetCurrPcieLinkGeneration).orElse(null),
+                number(api::nvmlDeviceGetCurrPcieLinkWidth).orElse(null),
+                throttleReasons().orElse(null));
+    }
+
+    public Optional<Integer> powerLimitWatts() {
+        return watts(api::nvmlDeviceGetEnforcedPowerLimit);
+    }
+
+    public Optional<Integer> defaultPowerLimitWatts() {
+        return watts(api::nvmlDeviceGetPowerManagementDefaultLimit);
+    }
+
+    public Optional<PcieLink> pcieMax() {
+        return number(api::nvmlDeviceGetMaxPcieLinkGeneration)
+                .filter(generation -> generation > 0)
+                .flatMap(generation ->
+                        number(api::nvmlDeviceGetMaxPcieLinkWidth).map(width -> new PcieLink(generation, width)));
+    }
+
+    public Optional<Boolean> mig() {
+        return number((gpu, mode) -> api.nvmlDeviceGetMigMode(gpu, mode, new IntByReference()))
+                .map(mode -> mode == NvmlH.NVML_DEVICE_MIG_ENABLE);
+    }
+
+    /** The processes with a context on this GPU. Asked with no room for the list, NVML gives just its length. */
+    public int processes() {
+        IntByReference count = new IntByReference(0);
+        return Nvml.status(() -> api.nvmlDeviceGetComputeRunningProcesses_v3(handle, count, null))
+                        == NvmlH.NVML_ERROR_INSUFFICIENT_SIZE
+                ? count.getValue()
+                : 0;
+    }
+
+    /** Absent if no link's state can be read, which is so both without NVLink and without permission. */
+    public Optional<NvLinks> nvlinks() {
+        boolean readable = false;
+        List<String> remotes = new ArrayList<>();
+        for (int link : IntStream.range(0, NvmlH.NVML_NVLINK_MAX_LINKS).toArray()) {
+            Optional<Integer> state = number((gpu, value) -> api.nvmlDeviceGetNvLinkState(gpu, link, value));
+            readable |= state.isPresent();
+            if (state.equals(Optional.of(NvmlH.NVML_FEATURE_ENABLED))) {
+                remotes.add(remote(link));
+            }
+        }
+        return readable ? Optional.of(new NvLinks(remotes)) : Optional.empty();
+    }
+
+    private String remote(int link) {
+        int type = number((gpu, value) -> api.nvmlDeviceGetNvLinkRemoteDeviceType(gpu, link, value))
+                .orElse(-1);
+        if (type == NvmlH.NVML_NVLINK_DEVICE_TYPE_SWITCH) {
+            return NvLinks.SWITCH;
+        }
+        NvmlH.PciInfo pci = new NvmlH.PciInfo();
+        return type == NvmlH.NVML_NVLINK_DEVICE_TYPE_GPU
+                        && Nvml.succeeds(() -> api.nvmlDeviceGetNvLinkRemotePciInfo_v2(handle, link, pci))
+                ? String.format(Locale.ROOT, "%04x:%02x:%02x.0", pci.domain, pci.bus, pci.device)
+                : NvLinks.UNKNOWN;
+    }
+
+    private Optional<List<String>> throttleReasons() {
+        LongByReference bits = new LongByReference();
+        if (!Nvml.succeeds(() -> api.nvmlDeviceGetCurrentClocksThrottleReasons(handle, bits))) {
+            return Optional.empty();
+        }
+        return Optional.of(Stream.of(NvmlH.Throttle.values())
+                .filter(reason -> (bits.getValue() & reason.bit()) != 0)
+                .map(Keyword::keyword)
+                .toList());
+    }
+
+    private Optional<Integer> watts(ToIntBiFunction<Pointer, IntByReference> milliwatts) {
+        return number(milliwatts).map(value -> Math.round(value / 1000f));
+    }
+
+    private Optional<Integer> number(ToIntBiFunction<Pointer, IntByReference> query) {
+        IntByReference value = new IntByReference();
+        return Nvml.succeeds(() -> query.applyAsInt(handle, value)) ? Optional.of(value.getValue()) : Optional.empty();
+    }
+}

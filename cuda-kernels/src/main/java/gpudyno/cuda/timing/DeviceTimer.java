@@ -1,0 +1,122 @@
+package gpudyno.cuda.timing;
+
+import gpudyno.cuda.driver.Kernel;
+import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.ProbeException;
+import gpudyno.result.Cause;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Times lanes with events, behind one gate. Lanes that finish early go on with untimed filler until the slowest has
+ * been timed, so that every figure is taken under the full contention.
+ */
+public final class DeviceTimer implements Timer {
+    /** The gate kernel and three events share the queue with the operations. */
+    private static final int ROOM = Gate.MOST_QUEUED - 4;
+
+    private static final int MOST_ATTEMPTS = 6;
+
+    /** Filler runs faster than the timed operations once other lanes have ended. */
+    private static final double FILLER_MARGIN = 1.25;
+
+    private final Gate gate;
+    private final List<Track> tracks;
+    private boolean gated;
+
+    public DeviceTimer(List<Lane> lanes, Gate gate, Resources owner) {
+        this.gate = gate;
+        this.tracks = lanes.stream()
+                .map(lane -> new Track(lane, gate.kernel(lane.gpu()), owner))
+                .toList();
+        this.gated = gate.works();
+    }
+
+    @Override
+    public List<Lane> lanes() {
+        return tracks.stream().map(track -> track.lane).toList();
+    }
+
+    /** With several lanes, half of the queue is left for filler. */
+    @Override
+    public long mostCalls() {
+        return tracks.size() > 1 ? ROOM / 2 : ROOM;
+    }
+
+    @Override
+    public String name() {
+        return gated ? "gated-events" : "ungated-events";
+    }
+
+    @Override
+    public List<Double> time(long operations) {
+        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+            run(operations);
+            if (gated && gate.timedOut()) {
+                gated = false;
+                continue;
+            }
+            List<Double> seconds =
+                    tracks.stream().map(track -> track.secondsTo(track.stop)).toList();
+            double slowest = Collections.max(seconds);
+            List<Track> endedEarly = tracks.stream()
+                    .filter(track -> track.secondsTo(track.end) < slowest)
+                    .toList();
+            if (endedEarly.isEmpty()) {
+                return seconds.stream().map(lane -> lane / operations).toList();
+            }
+            endedEarly.forEach(track -> track.load *= FILLER_MARGIN * slowest / track.secondsTo(track.end));
+        }
+        throw new ProbeException(Cause.ERROR, "the simultaneous copies could not be kept running together");
+    }
+
+    private void run(long operations) {
+        gate.close();
+        try {
+            for (Track track : tracks) {
+                if (gated) {
+                    track.gateKernel.launch(track.lane.gpu().use(), 1, 1, 1, track.lane.stream());
+                }
+                track.lane.mark(track.start);
+                track.lane.enqueue(operations);
+                track.lane.mark(track.stop);
+                track.lane.enqueue(Math.min(filler(track, operations), ROOM - operations));
+            }
+        } finally {
+            gate.open();
+        }
+        for (Track track : tracks) {
+            track.lane.enqueue(filler(track, operations) - Math.max(0, ROOM - operations));
+            track.lane.mark(track.end);
+        }
+        tracks.forEach(track -> track.lane.await());
+    }
+
+    private long filler(Track track, long operations) {
+        return tracks.size() == 1 ? 0 : (long) Math.ceil((operations + 1) * track.load) - operations;
+    }
+
+    /** A lane with its events. */
+    private static final class Track {
+        private final Lane lane;
+        private final Kernel gateKernel;
+        private final long start;
+        private final long stop;
+        private final long end;
+
+        /** All its operations, filler included, as a multiple of the least that a lane runs. */
+        private double load = 1;
+
+        Track(Lane lane, Kernel gateKernel, Resources owner) {
+            this.lane = lane;
+            this.gateKernel = gateKernel;
+            this.start = lane.gpu().createEvent(owner);
+            this.stop = lane.gpu().createEvent(owner);
+            this.end = lane.gpu().createEvent(owner);
+        }
+
+        double secondsTo(long event) {
+            return lane.gpu().use().secondsBetween(start, event);
+        }
+    }
+}

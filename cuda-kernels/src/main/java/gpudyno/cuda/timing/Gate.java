@@ -1,0 +1,52 @@
+package gpudyno.cuda.timing;
+
+import com.sun.jna.Pointer;
+import gpudyno.cuda.driver.Gpu;
+import gpudyno.cuda.driver.Kernel;
+import gpudyno.cuda.driver.Resources;
+
+/** A flag in host memory on which gate kernels wait, so that submitting work is over before its timing starts. */
+public final class Gate {
+    /** A stream's queue is finite, and a full one would block the thread that has to open the gate. */
+    static final int MOST_QUEUED = 32;
+
+    /** About two seconds at any GPU's clock. */
+    private static final long TIMEOUT_CLOCKS = 3_000_000_000L;
+
+    /** So many time-outs mean that something, such as a profiler, makes every launch wait. */
+    private static final int MOST_TIMEOUTS = 3;
+
+    private static final int OPEN = 0;
+    private static final int TIMED_OUT = Integer.BYTES;
+
+    private final Pointer flags;
+    private int timeouts;
+
+    public Gate(Gpu anyGpu, Resources owner) {
+        this.flags = anyGpu.allocatePinned(2L * Integer.BYTES, owner);
+    }
+
+    boolean works() {
+        return timeouts < MOST_TIMEOUTS;
+    }
+
+    Kernel kernel(Gpu gpu) {
+        return gpu.kernel("gate", Pointer.nativeValue(flags), TIMEOUT_CLOCKS);
+    }
+
+    void close() {
+        flags.setInt(OPEN, 0);
+        flags.setInt(TIMED_OUT, 0);
+    }
+
+    void open() {
+        flags.setInt(OPEN, 1);
+    }
+
+    /** Whether a kernel gave up waiting. Ask once, after the streams have drained. */
+    boolean timedOut() {
+        boolean timedOut = flags.getInt(TIMED_OUT) != 0;
+        timeouts += timedOut ? 1 : 0;
+        return timedOut;
+    }
+}

@@ -1,0 +1,64 @@
+package gpudyno.cuda.workload;
+
+import gpudyno.cuda.driver.Gpu;
+import gpudyno.cuda.driver.Resources;
+import gpudyno.cuda.timing.DeviceTimer;
+import gpudyno.cuda.timing.Gate;
+import gpudyno.cuda.timing.Lane;
+import gpudyno.cuda.timing.Timer;
+import gpudyno.measure.Workload;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Optional;
+
+/** A pointer chase by one GPU through its own memory or a peer's. One operation is one load. */
+final class Chase {
+    /** One node to a cache line. */
+    private static final long STRIDE = 128;
+
+    private final Gpu chaser;
+    private final long nodes;
+    private final long ring;
+    private final long cursor;
+    private long steps;
+
+    private Chase(Gpu holder, Gpu chaser, long bytes, Resources owner) {
+        this.chaser = chaser;
+        this.nodes = bytes / STRIDE;
+        this.ring = holder.allocate(bytes, owner);
+        this.cursor = chaser.allocate(Long.BYTES, owner);
+        holder.forEach("link_ring", nodes, ring, STRIDE);
+        chaser.writeLong(cursor, ring);
+    }
+
+    static Workload prepare(Gpu holder, Gpu chaser, long bytes, Params params, Gate gate, Resources owner) {
+        Chase chase = new Chase(holder, chaser, bytes, owner);
+        Timer timer = new DeviceTimer(List.of(new Lane(chaser, chaser.stream(), chase::follow)), gate, owner);
+        // The cursor's end depends on every step since the start, so there is nothing to poison.
+        return new LaneWorkload(timer, List.of(new Output(() -> {}, chase::check)), params, owner) {
+            @Override
+            public long mostOperations() {
+                return Integer.MAX_VALUE;
+            }
+        };
+    }
+
+    private void follow(long count) {
+        chaser.kernel("chase", cursor, count).launch(chaser.use(), 1, 1, 1, chaser.stream());
+        steps += count;
+    }
+
+    private Optional<String> check() {
+        // A whole number of laps would end where a kernel that did nothing ends.
+        if (steps % nodes == 0) {
+            follow(1);
+        }
+        long node = 0;
+        for (long step = 0; step < steps % nodes; step++) {
+            node = TestData.nextNode(node, nodes);
+        }
+        return chaser.readLong(cursor) == ring + node * STRIDE
+                ? Optional.empty()
+                : Optional.of("the pointer chase ended on the wrong node");
+    }
+}

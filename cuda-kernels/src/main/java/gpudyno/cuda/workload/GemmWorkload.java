@@ -1,0 +1,68 @@
+package gpudyno.cuda.workload;
+
+import gpudyno.cuda.blas.Cublas;
+import gpudyno.cuda.driver.Gpu;
+import gpudyno.cuda.driver.Resources;
+import gpudyno.cuda.timing.DeviceTimer;
+import gpudyno.cuda.timing.Gate;
+import gpudyno.cuda.timing.HostTimer;
+import gpudyno.cuda.timing.SustainedRun;
+import gpudyno.cuda.timing.Timer;
+import gpudyno.measure.LaneReport;
+import gpudyno.measure.Workload;
+import gpudyno.probe.Gemm;
+import gpudyno.result.Params;
+import java.util.Collections;
+import java.util.List;
+
+/** The same GEMM on one GPU or several, in bursts or sustained. */
+final class GemmWorkload extends LaneWorkload implements Workload.Continuous {
+    private final List<Product> products;
+    private final Timer timer;
+    private boolean sustained;
+
+    private GemmWorkload(List<Product> products, Timer timer, Resources owner) {
+        super(timer, List.of(), Params.NONE, owner);
+        this.products = products;
+        this.timer = timer;
+    }
+
+    static GemmWorkload prepare(Gemm probe, List<Gpu> gpus, Cublas cublas, Gate gate, Resources owner) {
+        List<Product> products = gpus.stream()
+                .map(gpu -> new Product(gpu, probe.type(), probe.chosenShape(), cublas, owner))
+                .toList();
+        return new GemmWorkload(
+                products, new DeviceTimer(products.stream().map(Product::lane).toList(), gate, owner), owner);
+    }
+
+    @Override
+    public List<String> variants() {
+        return products.get(0).variants().stream()
+                .filter(variant ->
+                        products.stream().allMatch(product -> product.variants().contains(variant)))
+                .toList();
+    }
+
+    @Override
+    public void select(String variant) {
+        products.forEach(product -> product.select(variant));
+    }
+
+    @Override
+    public void poison() {
+        products.forEach(Product::poison);
+    }
+
+    @Override
+    public List<List<Double>> run(int windows, double windowSeconds) {
+        sustained = true;
+        return SustainedRun.time(timer.lanes(), windows, windowSeconds, Collections.max(timer.time(1)));
+    }
+
+    @Override
+    public List<LaneReport> verify() {
+        return products.stream()
+                .map(product -> product.verify(sustained ? HostTimer.NAME : timer.name()))
+                .toList();
+    }
+}

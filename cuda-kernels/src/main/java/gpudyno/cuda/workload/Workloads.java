@@ -1,0 +1,69 @@
+package gpudyno.cuda.workload;
+
+import gpudyno.cuda.blas.Cublas;
+import gpudyno.cuda.driver.Gpu;
+import gpudyno.cuda.driver.Resources;
+import gpudyno.cuda.timing.Gate;
+import gpudyno.measure.ProbeException;
+import gpudyno.measure.Workload;
+import gpudyno.probe.Gemm;
+import gpudyno.probe.HostCopy;
+import gpudyno.probe.Inventory;
+import gpudyno.probe.LaunchCost;
+import gpudyno.probe.MemoryLatency;
+import gpudyno.probe.MemoryStream;
+import gpudyno.probe.PeerProbe;
+import gpudyno.probe.Probe;
+import gpudyno.result.Cause;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Makes the workload for each kind of probe. */
+public final class Workloads {
+    private final Inventory inventory;
+    private final Map<Integer, Gpu> gpus;
+    private final Gate gate;
+    private final HostLink hostLink;
+
+    public Workloads(
+            Inventory inventory, Map<Integer, Gpu> gpus, Map<Integer, NearCpus> nearCpus, Resources backendOwner) {
+        this.inventory = inventory;
+        this.gpus = gpus;
+        this.gate = new Gate(gpus.values().iterator().next(), backendOwner);
+        this.hostLink = new HostLink(gpus, nearCpus, gate, backendOwner);
+    }
+
+    public Workload prepare(Probe probe, Supplier<Cublas> cublas) {
+        List<Gpu> used = probe.devices().stream().map(this::gpu).toList();
+        return Resources.build(owner -> {
+            if (probe instanceof MemoryStream stream) {
+                return new DeviceMemory(stream, used.get(0), gate, owner).prepare();
+            }
+            if (probe instanceof MemoryLatency latency) {
+                return Chase.prepare(used.get(0), used.get(0), latency.bytes(), Params.NONE, gate, owner);
+            }
+            if (probe instanceof HostCopy copy) {
+                return hostLink.prepare(copy, owner);
+            }
+            if (probe instanceof PeerProbe peer) {
+                return new Peers(peer, gpus, inventory, gate, owner).prepare();
+            }
+            if (probe instanceof Gemm gemm) {
+                return GemmWorkload.prepare(gemm, used, cublas.get(), gate, owner);
+            }
+            if (probe instanceof LaunchCost) {
+                return new Launches(used.get(0), gate, owner);
+            }
+            throw new ProbeException(Cause.UNSUPPORTED, "the CUDA backend does not measure " + probe.id());
+        });
+    }
+
+    /** A worker that replaces a crashed one may find fewer GPUs than the plan was made for. */
+    private Gpu gpu(int index) {
+        return Optional.ofNullable(gpus.get(index))
+                .orElseThrow(() -> new ProbeException(Cause.ERROR, "GPU " + index + " can no longer be opened"));
+    }
+}

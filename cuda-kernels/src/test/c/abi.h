@@ -1,0 +1,119 @@
+// The vendor's types and constants, written out so that the stand-ins build without the toolkit. With VENDOR_HEADERS
+// the real ones are used instead: then a wrong constant fails an assertion, and a wrong signature is a conflict.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef VENDOR_HEADERS
+#include <cublasLt.h>
+#include <cublas_v2.h>
+#include <cuda.h>
+#include <nvml.h>
+#define CONSTANT(name, value) _Static_assert(name == value, #name);
+#else
+#define CONSTANT(name, value) enum { name = value };
+typedef int CUresult, CUdevice, CUdevice_attribute;
+typedef unsigned long long CUdeviceptr;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+typedef struct CUstream_st *CUstream, *cudaStream_t;
+typedef struct CUevent_st *CUevent;
+typedef struct { char bytes[16]; } CUuuid;
+typedef struct { unsigned x, y, z, w; } uint4;
+
+typedef int cublasStatus_t, cublasComputeType_t, cublasOperation_t, cublasGemmAlgo_t, cudaDataType;
+typedef int cublasLtMatmulDescAttributes_t, cublasLtMatmulPreferenceAttributes_t;
+typedef struct cublasContext *cublasHandle_t;
+typedef struct cublasLtContext *cublasLtHandle_t;
+typedef void *cublasLtMatmulDesc_t, *cublasLtMatrixLayout_t, *cublasLtMatmulPreference_t;
+typedef struct { uint64_t data[8]; } cublasLtMatmulAlgo_t;
+typedef struct {
+    cublasLtMatmulAlgo_t algo;
+    size_t workspaceSize;
+    cublasStatus_t state;
+    float wavesCount;
+    int reserved[4];
+} cublasLtMatmulHeuristicResult_t;
+
+typedef int nvmlReturn_t, nvmlClockType_t, nvmlTemperatureSensors_t, nvmlEnableState_t, nvmlIntNvLinkDeviceType_t;
+typedef struct nvmlDevice_st *nvmlDevice_t;
+typedef void nvmlProcessInfo_t;
+typedef struct {
+    char busIdLegacy[16];
+    unsigned domain, bus, device, pciDeviceId, pciSubSystemId;
+    char busId[32];
+} nvmlPciInfo_t;
+#endif
+
+_Static_assert(sizeof(cublasLtMatmulHeuristicResult_t) == 96, "heuristic result");
+_Static_assert(sizeof(nvmlPciInfo_t) == 68, "PCI info");
+
+CONSTANT(CUDA_SUCCESS, 0)
+CONSTANT(CUDA_ERROR_INVALID_VALUE, 1)
+CONSTANT(CUDA_ERROR_OUT_OF_MEMORY, 2)
+CONSTANT(CUDA_ERROR_NOT_INITIALIZED, 3)
+CONSTANT(CUDA_ERROR_DEVICE_UNAVAILABLE, 46)
+CONSTANT(CUDA_ERROR_NO_DEVICE, 100)
+CONSTANT(CUDA_ERROR_INVALID_DEVICE, 101)
+CONSTANT(CUDA_ERROR_INVALID_CONTEXT, 201)
+CONSTANT(CUDA_ERROR_PEER_ACCESS_UNSUPPORTED, 217)
+CONSTANT(CUDA_ERROR_INVALID_PTX, 218)
+CONSTANT(CUDA_ERROR_INVALID_HANDLE, 400)
+CONSTANT(CUDA_ERROR_ILLEGAL_STATE, 401)
+CONSTANT(CUDA_ERROR_NOT_FOUND, 500)
+CONSTANT(CUDA_ERROR_NOT_READY, 600)
+CONSTANT(CUDA_ERROR_ILLEGAL_ADDRESS, 700)
+CONSTANT(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, 704)
+CONSTANT(CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, 705)
+CONSTANT(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)
+CONSTANT(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)
+CONSTANT(CU_DEVICE_ATTRIBUTE_ECC_ENABLED, 32)
+CONSTANT(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)
+CONSTANT(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)
+CONSTANT(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)
+CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)
+CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
+CONSTANT(CU_MEMHOSTALLOC_PORTABLE, 1)
+CONSTANT(CU_STREAM_NON_BLOCKING, 1)
+
+CONSTANT(CUBLAS_STATUS_SUCCESS, 0)
+CONSTANT(CUBLAS_STATUS_NOT_INITIALIZED, 1)
+CONSTANT(CUBLAS_STATUS_INVALID_VALUE, 7)
+CONSTANT(CUBLAS_STATUS_EXECUTION_FAILED, 13)
+CONSTANT(CUBLAS_STATUS_NOT_SUPPORTED, 15)
+CONSTANT(CUBLAS_OP_N, 0)
+CONSTANT(CUBLAS_OP_T, 1)
+CONSTANT(CUBLAS_GEMM_DEFAULT, -1)
+CONSTANT(CUBLAS_COMPUTE_32F, 68)
+CONSTANT(CUBLAS_COMPUTE_64F, 70)
+CONSTANT(CUBLAS_COMPUTE_32I, 72)
+CONSTANT(CUBLAS_COMPUTE_32F_FAST_TF32, 77)
+CONSTANT(CUDA_R_32F, 0)
+CONSTANT(CUDA_R_64F, 1)
+CONSTANT(CUDA_R_16F, 2)
+CONSTANT(CUDA_R_8I, 3)
+CONSTANT(CUDA_R_32I, 10)
+CONSTANT(CUDA_R_16BF, 14)
+CONSTANT(CUDA_R_8F_E4M3, 28)
+CONSTANT(CUDA_R_4F_E2M1, 33)
+CONSTANT(CUBLASLT_MATMUL_DESC_TRANSA, 3)
+CONSTANT(CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, 17)
+CONSTANT(CUBLASLT_MATMUL_DESC_B_SCALE_POINTER, 18)
+CONSTANT(CUBLASLT_MATMUL_DESC_FAST_ACCUM, 25)
+CONSTANT(CUBLASLT_MATMUL_DESC_A_SCALE_MODE, 31)
+CONSTANT(CUBLASLT_MATMUL_DESC_B_SCALE_MODE, 32)
+CONSTANT(CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE4M3, 1)
+CONSTANT(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, 1)
+
+CONSTANT(NVML_SUCCESS, 0)
+CONSTANT(NVML_ERROR_UNINITIALIZED, 1)
+CONSTANT(NVML_ERROR_INVALID_ARGUMENT, 2)
+CONSTANT(NVML_ERROR_NOT_SUPPORTED, 3)
+CONSTANT(NVML_ERROR_NOT_FOUND, 6)
+CONSTANT(NVML_ERROR_INSUFFICIENT_SIZE, 7)
+CONSTANT(NVML_CLOCK_SM, 1)
+CONSTANT(NVML_CLOCK_MEM, 2)
+CONSTANT(NVML_NVLINK_DEVICE_TYPE_GPU, 0)
+CONSTANT(NVML_NVLINK_DEVICE_TYPE_SWITCH, 2)
+CONSTANT(nvmlClocksEventReasonSwPowerCap, 4)

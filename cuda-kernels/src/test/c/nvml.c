@@ -1,0 +1,110 @@
+// NVML. Like the real one it ignores CUDA_VISIBLE_DEVICES, and each GPU's readings differ, so a mix-up shows.
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "settings.h"
+
+#define MOST_GPUS 16
+#define NVLINKS 4
+
+struct nvmlDevice_st {
+    int physical;
+};
+
+static struct nvmlDevice_st devices[MOST_GPUS];
+static int users;
+
+static nvmlReturn_t answer(unsigned *out, unsigned value) {
+    if (!users) return violation(NVML_ERROR_UNINITIALIZED, "an NVML call outside init and shutdown");
+    if (setting("nvml_unsupported", 0)) return NVML_ERROR_NOT_SUPPORTED;
+    *out = value;
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlInit_v2(void) {
+    users++;
+    track(+1);
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlShutdown(void) {
+    users--;
+    track(-1);
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlSystemGetDriverVersion(char *version, unsigned length) {
+    snprintf(version, length, "575.0-stand-in");
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetHandleByUUID(const char *uuid, nvmlDevice_t *device) {
+    unsigned physical;
+    if (sscanf(uuid, "GPU-abababab-abab-abab-abab-ababababab%2x", &physical) != 1 || physical >= MOST_GPUS) {
+        return violation(NVML_ERROR_NOT_FOUND, "no GPU has the UUID %s", uuid);
+    }
+    *device = &devices[physical];
+    (*device)->physical = (int)physical;
+    return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t type, unsigned *megahertz) {
+    if (type != NVML_CLOCK_SM && type != NVML_CLOCK_MEM) return violation(NVML_ERROR_INVALID_ARGUMENT, "unknown clock");
+    return answer(megahertz, type == NVML_CLOCK_SM ? 1000 + device->physical : 80);
+}
+
+nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t device, nvmlTemperatureSensors_t sensor, unsigned *celsius) {
+    if (sensor) return violation(NVML_ERROR_INVALID_ARGUMENT, "unknown sensor");
+    return answer(celsius, 50 + device->physical);
+}
+
+#define READING(function, value)                                  \
+    nvmlReturn_t function(nvmlDevice_t device, unsigned *out) {   \
+        (void)device;                                             \
+        return answer(out, value);                                \
+    }
+
+READING(nvmlDeviceGetPowerUsage, 60000 + 1000 * device->physical)
+READING(nvmlDeviceGetEnforcedPowerLimit, 70000)
+READING(nvmlDeviceGetPowerManagementDefaultLimit, 75000)
+READING(nvmlDeviceGetCurrPcieLinkGeneration, 2)
+READING(nvmlDeviceGetCurrPcieLinkWidth, 4)
+READING(nvmlDeviceGetMaxPcieLinkGeneration, 3)
+READING(nvmlDeviceGetMaxPcieLinkWidth, 8)
+
+nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device, unsigned long long *reasons) {
+    *reasons = device->physical % 2 ? nvmlClocksEventReasonSwPowerCap : 0;
+    return answer(&(unsigned){0}, 0);
+}
+
+nvmlReturn_t nvmlDeviceGetMigMode(nvmlDevice_t device, unsigned *current, unsigned *pending) {
+    (void)device;
+    *pending = 0;
+    return answer(current, 0);
+}
+
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count, nvmlProcessInfo_t *list) {
+    if (list || *count) return violation(NVML_ERROR_INVALID_ARGUMENT, "only counting processes is modelled");
+    nvmlReturn_t status = answer(count, setting("shared_gpu", -1) == device->physical);
+    return *count ? NVML_ERROR_INSUFFICIENT_SIZE : status;
+}
+
+// The links follow the driver's `peers` setting: none, a switch, or bridges between neighbours.
+nvmlReturn_t nvmlDeviceGetNvLinkState(nvmlDevice_t device, unsigned link, nvmlEnableState_t *active) {
+    (void)device;
+    if (!setting("peers", 1)) return NVML_ERROR_NOT_SUPPORTED;
+    return link < NVLINKS ? answer((unsigned *)active, 1) : NVML_ERROR_INVALID_ARGUMENT;
+}
+
+nvmlReturn_t nvmlDeviceGetNvLinkRemoteDeviceType(nvmlDevice_t device, unsigned link, nvmlIntNvLinkDeviceType_t *type) {
+    (void)device, (void)link;
+    return answer((unsigned *)type, setting("peers", 1) == 1 ? NVML_NVLINK_DEVICE_TYPE_SWITCH : NVML_NVLINK_DEVICE_TYPE_GPU);
+}
+
+nvmlReturn_t nvmlDeviceGetNvLinkRemotePciInfo_v2(nvmlDevice_t device, unsigned link, nvmlPciInfo_t *remote) {
+    (void)link;
+    memset(remote, 0, sizeof *remote);
+    remote->domain = 0xFF;
+    return answer(&remote->bus, 0xA0 + (device->physical ^ 1));
+}

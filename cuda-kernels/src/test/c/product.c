@@ -1,0 +1,158 @@
+#include "product.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int input_type, output_type, compute_type, scale_type;
+    int first_capability;
+    bool any_layout;
+} Kernel;
+
+// Each row runs at its position (from 1) times gemm_gflops, so that one type cannot pass for another.
+static const Kernel kernels[] = {
+    {CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F, CUDA_R_64F, 0, true},
+    {CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F, CUDA_R_32F, 0, true},
+    {CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, CUDA_R_32F, 80, true},
+    {CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_32F, CUDA_R_32F, 70, true},
+    {CUDA_R_16BF, CUDA_R_16BF, CUBLAS_COMPUTE_32F, CUDA_R_32F, 80, true},
+    {CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I, CUDA_R_32I, 75, false},
+    {CUDA_R_8F_E4M3, CUDA_R_16BF, CUBLAS_COMPUTE_32F, CUDA_R_32F, 89, false},
+    {CUDA_R_4F_E2M1, CUDA_R_16BF, CUBLAS_COMPUTE_32F, CUDA_R_32F, 100, false},
+};
+
+typedef struct {
+    Work work;
+    Problem problem;
+    double seconds;
+    bool idle;
+} Product;
+
+static int kernel_number(const Problem *p) {
+    for (int i = 0; i < (int)(sizeof kernels / sizeof *kernels); i++) {
+        const Kernel *each = &kernels[i];
+        if (each->input_type == p->input_type && each->output_type == p->output_type &&
+            each->compute_type == p->compute_type && each->scale_type == p->scale_type &&
+            each->first_capability <= setting("capability", 100) && (each->any_layout || p->transposed_a)) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+static int bits_of(int type) {
+    switch (type) {
+        case CUDA_R_64F: return 64;
+        case CUDA_R_16F: case CUDA_R_16BF: return 16;
+        case CUDA_R_8I: case CUDA_R_8F_E4M3: return 8;
+        case CUDA_R_4F_E2M1: return 4;
+        default: return 32;
+    }
+}
+
+static double narrow_value(unsigned code, int exponent_bits, int mantissa_bits) {
+    int exponent = code >> mantissa_bits & ((1 << exponent_bits) - 1), bias = (1 << (exponent_bits - 1)) - 1;
+    double fraction = ldexp(code & ((1 << mantissa_bits) - 1), -mantissa_bits);
+    double magnitude = exponent ? ldexp(1 + fraction, exponent - bias) : ldexp(fraction, 1 - bias);
+    return code >> (exponent_bits + mantissa_bits) & 1 ? -magnitude : magnitude;
+}
+
+static double element(uint64_t matrix, uint64_t index, int type) {
+    switch (type) {
+        case CUDA_R_64F: return ((double *)matrix)[index];
+        case CUDA_R_32F: return ((float *)matrix)[index];
+        case CUDA_R_32I: return ((int32_t *)matrix)[index];
+        case CUDA_R_8I: return ((int8_t *)matrix)[index];
+        case CUDA_R_16F: return narrow_value(((uint16_t *)matrix)[index], 5, 10);
+        case CUDA_R_16BF: return narrow_value(((uint16_t *)matrix)[index], 8, 7);
+        case CUDA_R_8F_E4M3: return narrow_value(((uint8_t *)matrix)[index], 4, 3);
+        default: return narrow_value(((uint8_t *)matrix)[index / 2] >> (index % 2 * 4) & 15, 2, 1);
+    }
+}
+
+// Cuts off the bits that do not fit, which errs twice as much as hardware's rounding.
+static void store(uint64_t matrix, uint64_t index, int type, double value) {
+    float single = (float)value;
+    uint32_t bits;
+    memcpy(&bits, &single, sizeof bits);
+    uint16_t half = bits >> 16 & 0x8000;
+    if (fabs(value) >= 0x1p-14) half |= ((bits & 0x7FFFFFFF) - (112u << 23)) >> 13;
+    switch (type) {
+        case CUDA_R_64F: ((double *)matrix)[index] = value; break;
+        case CUDA_R_32F: ((float *)matrix)[index] = single; break;
+        case CUDA_R_32I: ((int32_t *)matrix)[index] = (int32_t)value; break;
+        case CUDA_R_16F: ((uint16_t *)matrix)[index] = half; break;
+        default: ((uint16_t *)matrix)[index] = bits >> 16;
+    }
+}
+
+// The matrix as lines of k values. The order of block scales is not modelled, which equal scales make harmless.
+static double *lines_of(const Problem *p, uint64_t matrix, uint64_t lines, bool contiguous, uint64_t scales) {
+    double *values = malloc(lines * p->k * sizeof *values);
+    for (uint64_t i = 0; i < lines * p->k; i++) {
+        values[i] = element(matrix, contiguous ? i : i % p->k * lines + i / p->k, p->input_type);
+        if (scales) values[i] *= element(scales, i / 16, CUDA_R_8F_E4M3);
+    }
+    return values;
+}
+
+static void compute(const Problem *p, double factor) {
+    double *rows = lines_of(p, p->a, p->m, p->transposed_a, p->a_scales), *columns = lines_of(p, p->b, p->n, true, p->b_scales);
+    for (uint64_t cell = 0; cell < p->m * p->n; cell++) {
+        const double *row = rows + cell % p->m * p->k, *column = columns + cell / p->m * p->k;
+        double sums[4] = {0};
+        for (uint64_t l = 0; l < p->k; l += 4) {
+            for (int part = 0; part < 4; part++) sums[part] += row[l + part] * column[l + part];
+        }
+        store(p->c, cell, p->output_type, factor * (sums[0] + sums[1] + sums[2] + sums[3]));
+    }
+    free(rows);
+    free(columns);
+}
+
+static double run_product(Work *work, bool opposed) {
+    (void)opposed;
+    static struct { Problem problem; uint64_t writes; } last[MOST_GPUS];
+    Product *product = (Product *)work;
+    int gpu = work->context->physical;
+    // Repeating a product changes nothing while nothing else has written.
+    bool repeated = last[gpu].writes == work->context->writes && !memcmp(&last[gpu].problem, &product->problem, sizeof(Problem));
+    if (!repeated && !product->idle) {
+        compute(&product->problem, setting("corrupt_gpu", -1) == gpu ? 1.25 : 1);
+        memcpy(&last[gpu].problem, &product->problem, sizeof(Problem));
+        last[gpu].writes = ++work->context->writes;
+    }
+    return product->seconds;
+}
+
+static bool holds(uint64_t address, uint64_t bytes) {
+    const Allocation *found = stand_in_find(address, bytes);
+    return found && found->device == stand_in_current() && address % 16 == 0;
+}
+
+static uint64_t scale_bytes(const Problem *p, uint64_t lines) { return (p->k + 63) / 64 * 4 * ((lines + 127) / 128 * 128); }
+
+cublasStatus_t stand_in_supports(const Problem *p) {
+    if (p->input_type == CUDA_R_4F_E2M1 && !(holds(p->a_scales, scale_bytes(p, p->m)) && holds(p->b_scales, scale_bytes(p, p->n)))) {
+        return violation(CUBLAS_STATUS_INVALID_VALUE, "FP4 lacks its block scales");
+    }
+    return kernel_number(p) && p->m % 16 == 0 && p->k % 32 == 0 ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_SUPPORTED;
+}
+
+cublasStatus_t stand_in_multiply(const Problem *p, const void *alpha, const void *beta, double share, bool idle,
+                                 CUstream stream) {
+    cublasStatus_t support = stand_in_supports(p);
+    if (support) return support;
+    if (element((uint64_t)alpha, 0, p->scale_type) != 1 || element((uint64_t)beta, 0, p->scale_type) != 0) {
+        return violation(CUBLAS_STATUS_INVALID_VALUE, "alpha is not 1 or beta is not 0 in the scale type");
+    }
+    int in = bits_of(p->input_type), out = bits_of(p->output_type);
+    if (!holds(p->a, p->m * p->k * in / 8) || !holds(p->b, p->n * p->k * in / 8) || !holds(p->c, p->m * p->n * out / 8)) {
+        return violation(CUBLAS_STATUS_INVALID_VALUE, "a matrix is out of range, misaligned or on another GPU");
+    }
+    double flops_per_second = setting("gemm_gflops", 1) * 1e9 * kernel_number(p) * speed_of(stand_in_current()->physical);
+    Product product = {.work.run = run_product, .seconds = 2.0 * p->m * p->n * p->k / (flops_per_second * share), .idle = idle};
+    memcpy(&product.problem, p, sizeof *p);
+    return stand_in_submit(stream, &product.work, sizeof product, "a GEMM") ? CUBLAS_STATUS_EXECUTION_FAILED : CUBLAS_STATUS_SUCCESS;
+}

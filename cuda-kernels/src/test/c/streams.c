@@ -1,0 +1,232 @@
+// Streams, events, the gate and the virtual clock.
+//
+// Work is stamped when it is submitted and runs only when something waits, in the order of its virtual start times.
+// A wait for gated work moves the clock forward at once. Any other wait really sleeps, so that the host's clock sees
+// the given rates too, and ungated work shows the gaps that its submission left.
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "driver.h"
+
+#define MOST_BEHIND_GATE 32
+
+struct CUstream_st {
+    CUcontext context;
+    Work *head, *tail;
+    double busy_until;
+    HostTraffic last_traffic;
+    volatile uint32_t *closed_gate;
+    int behind_gate;
+    bool gated;  // since the last wait
+    CUstream next;
+};
+
+struct CUevent_st {
+    CUcontext context;
+    bool pending;
+    double time;  // 0 until it has been recorded
+};
+
+typedef struct {
+    Work work;
+    CUevent event;
+} Mark;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static CUstream streams;
+static double skipped_seconds;
+static int gates_seen;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec / 1e9 + skipped_seconds;
+}
+
+int stand_in_lock(void) {
+    pthread_mutex_lock(&lock);
+    double time = now();
+    for (CUstream stream = streams; stream; stream = stream->next) {
+        if (stream->closed_gate && stream->closed_gate[0]) {
+            stream->closed_gate = NULL;
+            stream->busy_until = fmax(stream->busy_until, time);
+        }
+    }
+    return 0;
+}
+
+void stand_in_unlock(int *unused) {
+    (void)unused;
+    pthread_mutex_unlock(&lock);
+}
+
+static double next_start(CUstream stream) {
+    return stream->head && !stream->closed_gate ? fmax(stream->busy_until, stream->head->submitted) : INFINITY;
+}
+
+static bool opposed(CUstream stream, double time) {
+    HostTraffic opposite = stream->head->traffic == TO_DEVICE ? TO_HOST : TO_DEVICE;
+    for (CUstream other = streams; other && stream->head->traffic != OTHER; other = other->next) {
+        if (other == stream || other->context != stream->context) continue;
+        if (other->last_traffic == opposite && other->busy_until > time) return true;
+        Work *due = next_start(other) <= time ? other->head : NULL;
+        while (due && !due->run) due = due->next;
+        if (due && due->traffic == opposite) return true;
+    }
+    return false;
+}
+
+static void run_queued(void) {
+    for (;;) {
+        CUstream first = streams;
+        for (CUstream each = streams; each; each = each->next) {
+            if (next_start(each) < next_start(first)) first = each;
+        }
+        if (!first || next_start(first) == INFINITY) return;
+        Work *work = first->head;
+        double start = next_start(first);
+        first->busy_until = start + (work->run ? work->run(work, opposed(first, start)) : 0);
+        if (!work->run) *((Mark *)work)->event = (struct CUevent_st){work->context, false, start};
+        first->last_traffic = work->traffic;
+        first->head = work->next;
+        free(work);
+    }
+}
+
+CUresult stand_in_block(const char *call) {
+    REQUIRE(stand_in_require_context(NULL, call));
+    for (CUstream stream = streams; stream; stream = stream->next) {
+        if (stream->closed_gate && stream->context == stand_in_current()) {
+            return violation(CUDA_ERROR_ILLEGAL_STATE, "%s would block behind a closed gate", call);
+        }
+    }
+    run_queued();
+    return stand_in_current()->sticky_error;
+}
+
+static CUresult require_stream(CUstream stream, const char *call) {
+    CUstream known = streams;
+    while (known && known != stream) known = known->next;
+    if (!known) return violation(CUDA_ERROR_INVALID_HANDLE, "%s on the default stream, or a destroyed one", call);
+    return stand_in_require_context(stream->context, call);
+}
+
+CUresult stand_in_submit(CUstream stream, const Work *work, size_t bytes, const char *call) {
+    REQUIRE(require_stream(stream, call));
+    if (stream->closed_gate && ++stream->behind_gate > MOST_BEHIND_GATE) {
+        return violation(CUDA_ERROR_ILLEGAL_STATE, "%s overfills the queue behind a closed gate", call);
+    }
+    Work *queued = memcpy(malloc(bytes), work, bytes);
+    queued->context = stream->context;
+    queued->submitted = now();
+    *(stream->head ? &stream->tail->next : &stream->head) = queued;
+    stream->tail = queued;
+    return CUDA_SUCCESS;
+}
+
+CUresult submit_gate(CUstream stream, volatile uint32_t *flags) {
+    REQUIRE(require_stream(stream, "the gate"));
+    if (flags[0]) return violation(CUDA_ERROR_ILLEGAL_STATE, "a gate was launched open");
+    if (gates_seen++ < setting("gate_timeouts", 0)) {
+        flags[1] = 1;
+        return CUDA_SUCCESS;
+    }
+    run_queued();
+    stream->closed_gate = flags;
+    stream->behind_gate = 1;
+    stream->gated = true;
+    return CUDA_SUCCESS;
+}
+
+static void sleep_until(double time) {
+    double seconds = fmax(0, time - now());
+    pthread_mutex_unlock(&lock);
+    nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
+    pthread_mutex_lock(&lock);
+}
+
+CUresult cuStreamCreate(CUstream *created, unsigned flags) {
+    ENTER;
+    REQUIRE(stand_in_block(__func__));
+    if (flags != CU_STREAM_NON_BLOCKING) return violation(CUDA_ERROR_INVALID_VALUE, "a stream that blocks");
+    *created = calloc(1, sizeof **created);
+    (*created)->context = stand_in_current();
+    (*created)->next = streams;
+    streams = *created;
+    track(+1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy_v2(CUstream stream) {
+    ENTER;
+    REQUIRE(require_stream(stream, __func__));
+    REQUIRE(stand_in_block(__func__));
+    CUstream *link = &streams;
+    while (*link != stream) link = &(*link)->next;
+    *link = stream->next;
+    free(stream);
+    track(-1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream stream) {
+    ENTER;
+    REQUIRE(require_stream(stream, __func__));
+    REQUIRE(stand_in_block(__func__));
+    if (stream->gated) {
+        skipped_seconds += fmax(0, stream->busy_until - now());
+    } else if (stream->busy_until > now()) {
+        sleep_until(stream->busy_until);
+    }
+    stream->gated = false;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent *created, unsigned flags) {
+    ENTER;
+    REQUIRE(stand_in_require_context(NULL, __func__));
+    if (flags) return violation(CUDA_ERROR_INVALID_VALUE, "only default events are modelled");
+    *created = calloc(1, sizeof **created);
+    (*created)->context = stand_in_current();
+    track(+1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy_v2(CUevent event) {
+    ENTER;
+    REQUIRE(stand_in_require_context(event->context, __func__));
+    REQUIRE(stand_in_block(__func__));
+    free(event);
+    track(-1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+    ENTER;
+    REQUIRE(stand_in_require_context(event->context, __func__));
+    Mark mark = {.event = event};
+    REQUIRE(stand_in_submit(stream, &mark.work, sizeof mark, __func__));
+    event->pending = true;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+    ENTER;
+    REQUIRE(stand_in_block(__func__));
+    sleep_until(event->time);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+    ENTER;
+    if (start->context != end->context) return violation(CUDA_ERROR_INVALID_HANDLE, "events of two contexts");
+    if (start->pending || end->pending || end->time > now() + 1e-6) {
+        return violation(CUDA_ERROR_NOT_READY, "an event was read before it was waited for");
+    }
+    if (!start->time || !end->time) return violation(CUDA_ERROR_INVALID_HANDLE, "an event was never recorded");
+    *milliseconds = (float)((end->time - start->time) * 1e3);
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,62 @@
+package gpudyno.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gpudyno.cuda.driver.CudaException;
+import gpudyno.host.SystemFiles;
+import gpudyno.probe.Inventory;
+import gpudyno.result.Finding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DiagnosisTest {
+    @TempDir
+    Path root;
+
+    private void addPciDevice(String address, String vendor, String deviceClass) throws IOException {
+        Path device = Files.createDirectories(root.resolve("sys/bus/pci/devices/" + address));
+        Files.writeString(device.resolve("vendor"), vendor + "\n");
+        Files.writeString(device.resolve("class"), deviceClass + "\n");
+    }
+
+    private Diagnosis diagnosis(Map<String, String> environment) {
+        return new Diagnosis(new SystemFiles(root), environment);
+    }
+
+    @Test
+    void withoutAGpuOnTheBusAMissingDriverIsNoFault() throws IOException {
+        addPciDevice("0000:00:03.0", "0x1d0f", "0x030000");
+        addPciDevice("0000:00:04.0", "0x10de", "0x068000");
+        assertThat(diagnosis(Map.of()).noDriver().kind()).isEqualTo(Inventory.NO_GPU);
+        assertThat(diagnosis(Map.of())
+                        .failedInit(new CudaException("cuInit", 34, "STUB"))
+                        .kind())
+                .isEqualTo(Inventory.NO_GPU);
+    }
+
+    @Test
+    void aGpuWithoutADriverGetsTheRemedyThatFits() throws IOException {
+        addPciDevice("0000:00:1e.0", "0x10de", "0x030200");
+        assertThat(diagnosis(Map.of()).noDriver().kind()).isEqualTo(Inventory.UNUSABLE);
+        assertThat(diagnosis(Map.of()).noDriver().message()).contains("1 NVIDIA GPU", "install NVIDIA driver 535");
+        Files.writeString(
+                Files.createDirectories(root.resolve("proc/driver/nvidia")).resolve("version"), "NVRM");
+        assertThat(diagnosis(Map.of()).noDriver().message()).contains("--gpus all");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', no-gpu", "-1, no-gpu", "7, gpu-unusable"})
+    void hidingEveryGpuOnPurposeIsNoFaultButNamingAMissingOneIs(String visible, String kind) throws IOException {
+        addPciDevice("0000:00:1e.0", "0x10de", "0x030200");
+        Finding finding = diagnosis(Map.of("CUDA_VISIBLE_DEVICES", visible))
+                .failedInit(new CudaException("cuInit", 100, "NO_DEVICE"));
+        assertThat(finding.kind()).isEqualTo(kind);
+        assertThat(finding.message()).contains("CUDA_VISIBLE_DEVICES");
+    }
+}
