@@ -1,0 +1,86 @@
+package gpudyno.export;
+
+import gpudyno.catalog.Delivered;
+import gpudyno.catalog.Quantity;
+import gpudyno.probe.GemmType;
+import gpudyno.result.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the user must know about an llm-analysis config, and cannot be told in it. */
+record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings> rated) {
+    static final String NOT_MEASURED = "NOT MEASURED";
+
+    List<String> lines(String name, Map<String, Optional<Sourced>> fields) {
+        List<String> lines = new ArrayList<>();
+        if (subject.mock()) {
+            lines.add("MOCK: this config comes from a simulated result, and says nothing about real hardware.");
+        }
+        lines.add(name + ", for " + subject.gpus() + (subject.gpus() == 1 ? " GPU:" : " GPUs:"));
+        fields.forEach((key, field) -> lines.add(String.format(
+                Locale.ROOT,
+                "  %-35s %9s  %s",
+                key,
+                field.map(sourced -> Numbers.text(sourced.value())).orElse("null"),
+                field.map(this::origin)
+                        .orElse("unknown: the tool stops if it needs this; give --network or --instance"))));
+        if (!observed.failures().isEmpty()) {
+            lines.add("Warning: measurements failed on these GPUs and were left out: "
+                    + String.join(", ", observed.failures()) + ".");
+        }
+        if (fields.values().stream()
+                .flatMap(Optional::stream)
+                .anyMatch(field -> field.explanation().endsWith(NOT_MEASURED))) {
+            lines.add("Warning: fields marked " + NOT_MEASURED
+                    + " are peaks beside measured ones, so predictions that rest on them are too fast.");
+        }
+        lines.add("");
+        String flags = subject.request().peak() ? efficiencyFlags(rated.orElseThrow()) : "";
+        lines.add(
+                subject.request().peak()
+                        ? "These are peaks: use them with the efficiency flags below, which come from "
+                                + (subject.results().isEmpty() ? "" : "the result or, failing that, from ")
+                                + "what such hardware typically delivers."
+                        : "These figures already hold the hardware's losses: an efficiency flag would discount them twice.");
+        lines.add("The tool takes no path. Save the config as " + name + ".json, then:");
+        lines.add("  cp " + name
+                + ".json \"$(python3 -c 'import llm_analysis as m; print(m.__path__[0])')/gpu_configs/\"");
+        lines.add("  python3 -m llm_analysis.analysis infer --model_name=NousResearch_Llama-2-7b-hf --gpu_name=" + name
+                + " --tp_size=" + subject.gpus() + flags);
+        return lines;
+    }
+
+    private String origin(Sourced field) {
+        boolean simulated = subject.mock() && field.basis() == Sourced.Basis.MEASURED;
+        return field.basis().keyword() + (simulated ? " (mock)" : "") + ": " + field.explanation();
+    }
+
+    private String efficiencyFlags(Ratings ratings) {
+        String flags = flag(
+                        "flops_efficiency",
+                        share(observed.tflops(GemmType.FP16), Optional.of(ratings.tflops(Quantity.FP16)))
+                                .orElse(ratings.typical(Delivered.GEMM_SUSTAINED)
+                                        .value()))
+                + flag(
+                        "hbm_memory_efficiency",
+                        share(observed.memoryBandwidth(), ratings.memoryBandwidth())
+                                .orElse(ratings.typical(Delivered.MEMORY_READ).value()));
+        Optional<Double> link = share(observed.busBandwidth(), ratings.linkBandwidth())
+                .or(ratings::linkShare)
+                .filter(any -> subject.gpus() > 1);
+        return flags
+                + link.map(share -> flag("intra_node_memory_efficiency", share)).orElse("");
+    }
+
+    private static Optional<Double> share(Optional<Sourced> measured, Optional<Sourced> peak) {
+        return measured.flatMap(part -> peak.map(whole -> part.value() / whole.value()));
+    }
+
+    /** The tool refuses an efficiency above 1. */
+    private static String flag(String name, double share) {
+        return " --" + name + "=" + Numbers.text(Math.min(1, share));
+    }
+}

@@ -1,0 +1,145 @@
+package gpudyno.export;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.catalog.Accelerator;
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Machine;
+import gpudyno.result.Device;
+import gpudyno.result.InputException;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The machine that a config describes.
+ *
+ * @param machine absent for a GPU that the catalog lacks
+ * @param gpus how many of its GPUs work together
+ * @param stated from the command line, or else from the results
+ */
+record Subject(ExportRequest request, List<Result> results, Optional<Machine> machine, int gpus, Stated stated) {
+    static Subject of(ExportRequest request, Catalog catalog) {
+        List<Result> results = request.results();
+        Stated stated = merged(request);
+        Optional<Machine> instance = Optional.ofNullable(stated.instance())
+                .flatMap(catalog::findInstance)
+                .map(catalog::machine);
+        if (results.isEmpty()) {
+            return fromCatalog(request, stated, instance, catalog);
+        }
+        int available = results.stream()
+                .mapToInt(result -> firstNode(result).size())
+                .min()
+                .orElseThrow();
+        if (available == 0) {
+            throw new NothingToExport("a result has no GPU; without one, use --peak with --instance TYPE or --gpu ID");
+        }
+        int gpus = gpus(request, available, "the result has");
+        List<Device> devices = results.stream()
+                .flatMap(result -> firstNode(result).stream().limit(gpus))
+                .toList();
+        List<String> models = devices.stream()
+                .map(device -> requireNonNullElse(device.accelerator(), device.model()))
+                .distinct()
+                .toList();
+        if (models.size() > 1) {
+            throw new InputException("a config describes one kind of GPU, but these differ: "
+                    + String.join(", ", models) + "; measure one kind with run --devices");
+        }
+        Optional<Machine> machine = catalog.acceleratorOf(devices.get(0))
+                .map(accelerator -> instance.filter(known -> known.accelerator().equals(accelerator))
+                        .orElse(Machine.of(accelerator, available)));
+        if (machine.isEmpty() && request.peak()) {
+            throw new NothingToExport(devices.get(0).model()
+                    + " has no datasheet in the catalog; leave out --peak, or name the model with --gpu");
+        }
+        return new Subject(request, results, machine, gpus, stated);
+    }
+
+    boolean mock() {
+        return results.stream().anyMatch(result -> result.origin() == Origin.MOCK);
+    }
+
+    Optional<Accelerator> accelerator() {
+        return machine.map(Machine::accelerator);
+    }
+
+    /** The GPUs of one result that the config is for. */
+    List<Device> devices(Result result) {
+        return firstNode(result).subList(0, gpus);
+    }
+
+    private static Subject fromCatalog(
+            ExportRequest request, Stated stated, Optional<Machine> instance, Catalog catalog) {
+        if (!request.peak() || (instance.isEmpty() && stated.gpu() == null)) {
+            throw new InputException(
+                    "name a result file, or use --peak with --instance TYPE or --gpu ID for datasheet figures");
+        }
+        Machine machine = instance.orElseGet(() -> Machine.of(
+                catalog.accelerator(requireNonNull(stated.gpu())),
+                request.gpus().orElse(1)));
+        return new Subject(
+                request,
+                List.of(),
+                Optional.of(machine),
+                gpus(request, machine.count(), machine.name() + " has"),
+                stated);
+    }
+
+    private static int gpus(ExportRequest request, int available, String holder) {
+        int gpus = request.gpus().orElse(available);
+        if (gpus < 1 || gpus > Math.min(available, Catalog.MOST_ACCELERATORS)) {
+            throw new InputException("--gpus must be from 1 to the " + Math.min(available, Catalog.MOST_ACCELERATORS)
+                    + " that " + holder + ", not " + gpus);
+        }
+        return gpus;
+    }
+
+    private static List<Device> firstNode(Result result) {
+        return result.devices().stream()
+                .filter(device -> device.node() == result.devices().get(0).node())
+                .toList();
+    }
+
+    private static Stated merged(ExportRequest request) {
+        if (request.results().stream()
+                        .map(result -> result.origin() == Origin.MOCK)
+                        .distinct()
+                        .count()
+                > 1) {
+            throw new InputException("mock results and real ones cannot go into one config");
+        }
+        Stated given = request.stated();
+        // A rate stated for the run is dropped when the user now names an instance type.
+        Double network = given.instance() != null && given.networkGbPerSecond() == null
+                ? null
+                : agreed(
+                        given.networkGbPerSecond(),
+                        request,
+                        result -> result.stated().networkGbPerSecond(),
+                        "--network");
+        return new Stated(
+                given.gpu(), agreed(given.instance(), request, Result::instance, "--instance"), given.nodes(), network);
+    }
+
+    private static <T> @Nullable T agreed(
+            @Nullable T given, ExportRequest request, Function<Result, @Nullable T> part, String flag) {
+        List<T> values = request.results().stream()
+                .map(part)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        if (given == null && values.size() > 1) {
+            throw new InputException(
+                    "the results differ in " + flag + ": " + values + "; export them one by one, or give " + flag);
+        }
+        return given != null || values.isEmpty() ? given : values.get(0);
+    }
+}

@@ -1,0 +1,5 @@
+/** Turns results and the catalog into the configs of performance models. */
+@NullMarked
+package gpudyno.export;
+
+import org.jspecify.annotations.NullMarked;
