@@ -1,0 +1,60 @@
+package gpudyno.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.cli.view.Terminal;
+import gpudyno.export.NothingToExport;
+import gpudyno.result.InputException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+
+/** The entry point. */
+@Command(
+        name = "gpudyno",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        description = "Shows what a GPU node really delivers.",
+        subcommands = {RunCommand.class, DevicesCommand.class, SpecsCommand.class, ExportCommand.class},
+        sortOptions = false,
+        abbreviateSynopsis = true)
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        CommandLine commandLine = new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((e, unused) -> usageError(e))
+                .setExecutionExceptionHandler((e, command, parsed) -> {
+                    if (e instanceof InputException || e instanceof NothingToExport) {
+                        complain(requireNonNull(e.getMessage()));
+                        return e instanceof InputException ? Exit.USAGE : Exit.COULD_NOT;
+                    }
+                    throw e;
+                });
+        System.exit(commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+    }
+
+    static String version() {
+        return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    static void complain(String message) {
+        Terminal.err().line(Terminal.Style.FAILURE, "gpudyno: " + message);
+    }
+
+    private static int usageError(ParameterException e) {
+        complain(
+                e.getMessage() + "; see `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`");
+        return Exit.USAGE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"gpudyno " + version()};
+        }
+    }
+}

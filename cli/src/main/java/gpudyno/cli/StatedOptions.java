@@ -1,0 +1,52 @@
+package gpudyno.cli;
+
+import gpudyno.catalog.Accelerator;
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Instance;
+import gpudyno.catalog.NetworkRate;
+import gpudyno.result.InputException;
+import gpudyno.result.Stated;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What the user can say about a machine, in every command that has one. */
+final class StatedOptions {
+    @Option(
+            names = "--gpu",
+            paramLabel = "ID",
+            description = "The accelerator that it should have, as `specs` names it.")
+    private @Nullable String gpu;
+
+    @Option(names = "--instance", paramLabel = "TYPE", description = "Its cloud instance type.")
+    private @Nullable String instance;
+
+    @Option(names = "--nodes", paramLabel = "N", description = "The number of nodes.")
+    private @Nullable Integer nodes;
+
+    @Option(
+            names = "--network",
+            paramLabel = "RATE",
+            description = "One node's network rate, one way: 8x400Gbps or 400GB/s.")
+    private @Nullable String network;
+
+    Stated resolve(Catalog catalog) {
+        Optional<String> accelerator =
+                Optional.ofNullable(gpu).map(catalog::accelerator).map(Accelerator::id);
+        Optional<Instance> type = Optional.ofNullable(instance).map(catalog::instance);
+        if (accelerator.isPresent()
+                && type.isPresent()
+                && !type.get().accelerator().equals(accelerator.get())) {
+            throw new InputException("--gpu says " + accelerator.get() + ", but "
+                    + type.get().type() + " has " + type.get().accelerator());
+        }
+        if (nodes != null && nodes < 1) {
+            throw new InputException("--nodes must be 1 or more");
+        }
+        return new Stated(
+                accelerator.orElse(null),
+                type.map(Instance::type).orElse(null),
+                nodes,
+                network == null ? null : NetworkRate.gbPerSecond(network));
+    }
+}

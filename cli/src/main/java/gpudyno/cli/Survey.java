@@ -1,0 +1,158 @@
+package gpudyno.cli;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Identification;
+import gpudyno.catalog.Instance;
+import gpudyno.catalog.Machine;
+import gpudyno.cli.view.Wording;
+import gpudyno.cli.worker.CublasChoice;
+import gpudyno.cli.worker.Job;
+import gpudyno.cli.worker.Supervisor;
+import gpudyno.host.HostFacts;
+import gpudyno.host.SystemFiles;
+import gpudyno.probe.Inventory;
+import gpudyno.probe.Plan;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Host;
+import gpudyno.result.Measurement;
+import gpudyno.result.Origin;
+import gpudyno.result.PcieLink;
+import gpudyno.result.Result;
+import gpudyno.result.Run;
+import gpudyno.result.Stated;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The machine as a first worker found it, with its devices named and checked against what the user stated. */
+final class Survey {
+    private final BackendOptions options;
+    private final Job job;
+    private final Supervisor supervisor;
+    private final Stated stated;
+    private final Optional<Machine> model;
+    private final Optional<Host> host;
+    private final Optional<String> instance;
+    private final Inventory inventory;
+    private @Nullable CublasChoice cublas;
+
+    Survey(BackendOptions options, Job job, Stated stated, Supervisor supervisor, Catalog catalog) {
+        this.options = options;
+        this.job = job;
+        this.supervisor = supervisor;
+        this.stated = stated;
+        this.model = options.mockMachine(catalog);
+        HostFacts facts = new HostFacts(SystemFiles.LIVE);
+        this.host = model.isPresent() ? Optional.empty() : Optional.of(facts.host());
+        Inventory found = supervisor.open();
+        Identification identified =
+                Identification.of(found.devices(), job.devices().isEmpty(), stated, catalog);
+        List<Finding> findings = Stream.of(found.findings(), identified.findings(), Plan.warnings(found))
+                .flatMap(List::stream)
+                .toList();
+        this.inventory = new Inventory(
+                model.isPresent() ? Origin.MOCK : found.origin(),
+                found.software(),
+                identified.devices(),
+                found.links(),
+                findings);
+        this.instance = Optional.ofNullable(stated.instance())
+                .or(() -> (model.isPresent()
+                                ? model.get().instance()
+                                : facts.productName().flatMap(catalog::findInstance))
+                        .map(Instance::type));
+    }
+
+    Inventory inventory() {
+        return inventory;
+    }
+
+    @Nullable
+    Host host() {
+        return host.orElse(null);
+    }
+
+    /** Why the devices that the user asked for are not there. */
+    Optional<String> refusal() {
+        if (options.choice() == BackendOptions.Choice.NEURON) {
+            return Optional.of("this version has no Neuron backend");
+        }
+        boolean unusable =
+                inventory.findings().stream().anyMatch(finding -> finding.kind().equals(Inventory.UNUSABLE));
+        boolean named =
+                options.choice() == BackendOptions.Choice.CUDA || !job.devices().isEmpty();
+        List<Integer> absent = job.devices().stream()
+                .filter(index -> !inventory.indices().contains(index))
+                .toList();
+        String explanation = inventory.findings().stream()
+                .filter(finding -> Set.of(Inventory.UNUSABLE, Inventory.NO_GPU).contains(finding.kind()))
+                .map(Finding::message)
+                .collect(Collectors.joining("; "));
+        if (inventory.devices().isEmpty() && (unusable || named) && !explanation.isEmpty()) {
+            return Optional.of(explanation);
+        }
+        return absent.isEmpty() || unusable
+                ? Optional.empty()
+                : Optional.of("--devices names " + Wording.devices(absent)
+                        + ", which this machine lacks; `gpudyno devices` lists its own");
+    }
+
+    /** Absent unless the backend is CUDA. The search and its test GEMM happen when this is first called. */
+    Optional<CublasChoice> cublas() {
+        if (cublas == null
+                && job.kind() == Job.Kind.CUDA
+                && !inventory.devices().isEmpty()) {
+            cublas = CublasChoice.among(options.cublasCandidates(), inventory, supervisor);
+        }
+        return Optional.ofNullable(cublas);
+    }
+
+    Result result(
+            Optional<String> label, @Nullable Run run, List<Finding> laterFindings, List<Measurement> measurements) {
+        Optional<CublasChoice> library = Optional.ofNullable(cublas);
+        Map<String, String> software = new HashMap<>(inventory.software());
+        software.putAll(Map.of("gpudyno", Main.version(), "java", System.getProperty("java.version")));
+        library.ifPresent(chosen -> software.putAll(chosen.software()));
+        Stream<Finding> passedOver = library.filter(chosen -> chosen.install().isPresent()).stream()
+                .flatMap(chosen -> chosen.rejections().stream())
+                .map(rejection -> Finding.info("library-passed-over", rejection.reason()));
+        return new Result(
+                Result.SCHEMA_VERSION,
+                library.filter(CublasChoice::standIn).isPresent() ? Origin.MOCK : inventory.origin(),
+                label.or(() -> model.map(machine -> "mock-" + machine.name()))
+                        .or(() -> host.map(Host::name))
+                        .orElse("unnamed"),
+                instance.orElse(null),
+                run,
+                stated,
+                host(),
+                software,
+                inventory.devices().stream()
+                        .map(device -> withLinkUnderLoad(device, measurements))
+                        .toList(),
+                inventory.links(),
+                Stream.of(inventory.findings().stream(), passedOver, laterFindings.stream())
+                        .flatMap(Function.identity())
+                        .toList(),
+                measurements);
+    }
+
+    private static Device withLinkUnderLoad(Device device, List<Measurement> measurements) {
+        return measurements.stream()
+                .filter(measurement -> measurement.id().startsWith("host."))
+                .flatMap(measurement -> measurement.telemetry().stream())
+                .filter(telemetry -> telemetry.device() == device.index())
+                .flatMap(telemetry -> telemetry.pcie().stream())
+                .max(Comparator.comparingDouble(PcieLink::oneWayGbPerSecond))
+                .map(device::withPcieUnderLoad)
+                .orElse(device);
+    }
+}

@@ -1,0 +1,108 @@
+package gpudyno.cli.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Host;
+import gpudyno.result.Link;
+import gpudyno.result.Numbers;
+import gpudyno.result.Origin;
+import gpudyno.result.PcieLink;
+import gpudyno.result.Result;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Describes the machine: host, software, devices and their links. */
+public record InventoryView(Terminal terminal) {
+    public void print(Result result) {
+        if (result.origin() == Origin.MOCK) {
+            terminal.line(
+                    Terminal.Style.WARNING,
+                    "MOCK: simulated, not measured. These figures say nothing about real hardware.");
+        }
+        Host host = result.host();
+        terminal.line(
+                Terminal.Style.HEADING,
+                Stream.of(result.label(), result.instance())
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .collect(Collectors.joining(", ")));
+        if (host != null) {
+            terminal.line(requireNonNullElse(host.cpu(), "Unknown CPU") + ", " + host.cpus() + " CPUs, "
+                    + Numbers.bytes(host.availableBytes()) + " available, " + host.os());
+        }
+        terminal.line(result.software().entrySet().stream()
+                .filter(entry -> !entry.getKey().contains("_"))
+                .map(entry -> entry.getKey() + " " + entry.getValue())
+                .collect(Collectors.joining(", ")));
+        if (!result.devices().isEmpty()) {
+            terminal.line("");
+            devices(result.devices());
+        }
+    }
+
+    /** Which pairs have peer access, and over how many NVLinks. */
+    public void printLinks(Result result) {
+        if (!result.links().isEmpty()) {
+            terminal.line("");
+            terminal.line("Peer access (NVn: over n NVLinks)");
+            Matrix.print(
+                    terminal,
+                    result.devices(),
+                    (from, to) -> Link.between(result.links(), from, to)
+                            .map(InventoryView::link)
+                            .orElse("?"));
+        }
+    }
+
+    public void printFindings(List<Finding> findings) {
+        for (Finding finding : findings) {
+            switch (finding.severity()) {
+                case FAIL -> terminal.line(Terminal.Style.FAILURE, "Failed: " + finding.message());
+                case WARN -> terminal.line(Terminal.Style.WARNING, "Warning: " + finding.message());
+                case INFO -> terminal.line("Note: " + finding.message());
+            }
+        }
+    }
+
+    private void devices(List<Device> devices) {
+        Table table = new Table(
+                "RLLRLLLRR",
+                List.of("GPU", "Name", "Catalog", "Memory", "ECC", "MIG", "Host link", "NVLinks", "Power limit"));
+        for (Device device : devices) {
+            Optional<Device.Memory> memory = Optional.ofNullable(device.memory());
+            Optional<Device.Board> board = Optional.ofNullable(device.board());
+            table.add(
+                    String.valueOf(device.index()),
+                    device.model(),
+                    requireNonNullElse(device.accelerator(), "not listed"),
+                    memory.map(known -> Numbers.bytes(known.bytes())).orElse(""),
+                    memory.map(Device.Memory::ecc).map(InventoryView::onOff).orElse(""),
+                    board.map(Device.Board::mig).map(InventoryView::onOff).orElse(""),
+                    Optional.ofNullable(device.pcieUnderLoad())
+                            .map(PcieLink::toString)
+                            .or(() -> board.map(Device.Board::pcieMax).map(most -> "up to " + most))
+                            .orElse(""),
+                    board.map(Device.Board::nvlinks).map(String::valueOf).orElse(""),
+                    board.map(Device.Board::powerLimitWatts)
+                            .map(watts -> watts + " W")
+                            .orElse(""));
+        }
+        table.print(terminal);
+    }
+
+    private static String link(Link link) {
+        if (!link.peerAccess()) {
+            return "no";
+        }
+        return link.nvlinks() == null || link.nvlinks() == 0 ? "yes" : "NV" + link.nvlinks();
+    }
+
+    private static String onOff(boolean on) {
+        return on ? "on" : "off";
+    }
+}

@@ -1,0 +1,61 @@
+package gpudyno.cli.view;
+
+import gpudyno.probe.Pace;
+import gpudyno.probe.Probe;
+import java.util.List;
+
+/** Shows what is being measured and how long is left. */
+public final class Progress {
+    /** When piped, a line is written for each group of probes, and otherwise this often. */
+    private static final double LOG_INTERVAL_SECONDS = 15;
+
+    /** Until about this much has run, the estimates are trusted more than the pace seen. */
+    private static final double PRIOR_SECONDS = 5;
+
+    private final Terminal terminal;
+    private final List<Probe> probes;
+    private final double startSeconds;
+    private String loggedGroup = "";
+    private double loggedSeconds;
+
+    /** Takes the probes that will really run, and the run's clock before the first. */
+    public Progress(Terminal terminal, List<Probe> probes, double startSeconds) {
+        this.terminal = terminal;
+        this.probes = probes;
+        this.startSeconds = startSeconds;
+    }
+
+    public void starting(int position, double nowSeconds) {
+        Probe probe = probes.get(position);
+        String devices =
+                probe.devices().size() > 4 ? probe.devices().size() + " GPUs" : Wording.devices(probe.devices());
+        String text = "[" + (position + 1) + "/" + probes.size() + "] " + probe.id() + " on " + devices + ", about "
+                + Wording.duration(secondsLeft(position, nowSeconds)) + " left";
+        String group =
+                probe.id().substring(0, probe.id().indexOf('.')) + probe.pace().continuous();
+        if (terminal.interactive()) {
+            terminal.status(text);
+        } else if (!group.equals(loggedGroup) || nowSeconds - loggedSeconds >= LOG_INTERVAL_SECONDS) {
+            terminal.line(text);
+            loggedGroup = group;
+            loggedSeconds = nowSeconds;
+        }
+    }
+
+    /** Continuous probes take the time that they are given; the estimates of the others follow the pace so far. */
+    private double secondsLeft(int position, double nowSeconds) {
+        List<Probe> done = probes.subList(0, position);
+        List<Probe> left = probes.subList(position, probes.size());
+        double spent = Math.max(0, nowSeconds - startSeconds - expected(done, true));
+        return expected(left, true)
+                + expected(left, false) * (spent + PRIOR_SECONDS) / (expected(done, false) + PRIOR_SECONDS);
+    }
+
+    private static double expected(List<Probe> some, boolean continuous) {
+        return some.stream()
+                .map(Probe::pace)
+                .filter(pace -> pace.continuous() == continuous)
+                .mapToDouble(Pace::expectedSeconds)
+                .sum();
+    }
+}

@@ -1,0 +1,57 @@
+package gpudyno.cli.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Machine;
+import gpudyno.cuda.CudaBackend;
+import gpudyno.cuda.driver.JCudaBinding;
+import gpudyno.host.CpuBackend;
+import gpudyno.host.SystemFiles;
+import gpudyno.measure.Backend;
+import gpudyno.mock.Fault;
+import gpudyno.mock.MockBackend;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which backend a worker opens.
+ *
+ * @param devices the devices to use; empty for all
+ * @param mock present for the mock backend only
+ */
+public record Job(
+        Kind kind, List<Integer> devices, @Nullable Mock mock) {
+    /** The backends. */
+    public enum Kind {
+        CUDA,
+        CPU,
+        MOCK
+    }
+
+    /** A modelled machine, as the user wrote it. */
+    public record Mock(String machine, List<String> faults, long seed) {}
+
+    public static final Job HOST = new Job(Kind.CPU, List.of(), null);
+
+    Backend open() {
+        return switch (kind) {
+            case CUDA -> new CudaBackend(new JCudaBinding(), devices, SystemFiles.LIVE, System.getenv());
+            case CPU -> new CpuBackend();
+            case MOCK -> openMock(requireNonNull(mock));
+        };
+    }
+
+    private Backend openMock(Mock model) {
+        Catalog catalog = new Catalog();
+        Machine machine = catalog.machine(model.machine());
+        return new MockBackend(
+                catalog,
+                machine,
+                devices,
+                model.faults().stream()
+                        .map(fault -> Fault.parse(fault, machine.count()))
+                        .toList(),
+                model.seed());
+    }
+}

@@ -1,0 +1,82 @@
+package gpudyno.cli.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import gpudyno.cuda.CudaBackend;
+import gpudyno.cuda.blas.Cublas;
+import gpudyno.measure.Backend;
+import gpudyno.measure.ProbeException;
+import gpudyno.measure.Sampler;
+import gpudyno.probe.Obstacle;
+import gpudyno.result.Cause;
+import gpudyno.result.Measurement;
+import java.io.BufferedReader;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
+
+/** The worker process. Requests come on stdin; replies go to descriptor 3, because native libraries print to stdout. */
+public final class WorkerMain {
+    private WorkerMain() {}
+
+    /** The one argument is the worker's private folder. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        BlockingQueue<Message> requests = new LinkedBlockingQueue<>();
+        Thread listener = new Thread(() -> listen(requests, Path.of(arguments[0])), "requests");
+        listener.setDaemon(true);
+        listener.start();
+        Job job = ((Message.Open) requests.take()).job();
+        try (OutputStream replies = new FileOutputStream("/dev/fd/3");
+                Backend backend = job.open()) {
+            new Message.Opened(
+                            backend.inventory(),
+                            job.kind() == Job.Kind.MOCK ? backend.clock().seconds() : 0)
+                    .writeTo(replies);
+            Sampler sampler = new Sampler(backend);
+            for (Message request = requests.take(); !(request instanceof Message.Close); request = requests.take()) {
+                answer(request, backend, sampler).writeTo(replies);
+            }
+        }
+    }
+
+    private static Message answer(Message request, Backend backend, Sampler sampler) {
+        try {
+            if (request instanceof Message.Load load) {
+                Cublas cublas = ((CudaBackend) backend).load(load.install());
+                return new Message.Loaded(cublas.software(), cublas.standIn());
+            }
+            double start = backend.clock().seconds();
+            List<Measurement> measurements = sampler.measure(((Message.Measure) request).probe());
+            return new Message.Measured(measurements, backend.clock().seconds() - start);
+        } catch (ProbeException e) {
+            return new Message.Refused(e.obstacle());
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            return new Message.Refused(new Obstacle(
+                    Cause.ERROR,
+                    "internal error: " + e + " at "
+                            + Stream.of(e.getStackTrace())
+                                    .findFirst()
+                                    .map(String::valueOf)
+                                    .orElse("?")));
+        }
+    }
+
+    /** Stdin ends only when the command has died, and then the worker must not outlive it, even in a hung call. */
+    private static void listen(BlockingQueue<Message> requests, Path folder) {
+        try (BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
+            for (String line = input.readLine(); line != null; line = input.readLine()) {
+                requests.add(Message.parse(line));
+            }
+        } catch (IOException e) {
+            System.err.println("cannot read a request: " + e);
+        }
+        PrivateFolder.delete(folder);
+        Runtime.getRuntime().halt(1);
+    }
+}

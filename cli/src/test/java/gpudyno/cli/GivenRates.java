@@ -1,0 +1,81 @@
+package gpudyno.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gpudyno.probe.Unit;
+import gpudyno.result.Measurement;
+import gpudyno.result.Origin;
+import gpudyno.result.Params;
+import gpudyno.result.Result;
+import java.util.Collections;
+import java.util.List;
+
+/** The rates that the stand-ins are given, and the figure that each measurement must then show. */
+final class GivenRates {
+    static final String SETTINGS =
+            "memory_gbps=2.2 l2_gbps=5 h2d_gbps=0.9 d2h_gbps=1.2 opposed_share=0.75 peer_gbps=1.5 pull_share=0.85"
+                    + " peer_kernel_share=0.6 peer_copy_us=30 peer_load_ns=1700 l2_ns=210 memory_ns=640 launch_us=7 gemm_gflops=0.8"
+                    + " pageable_gbps=0.3 staged_gbps=0.3 staged_copy_us=400";
+
+    private static final long L2_BYTES = 65_536;
+    private static final List<String> GEMMS_BY_SPEED =
+            List.of("fp64", "fp32", "tf32", "fp16", "bf16", "int8", "fp8", "fp4");
+
+    private GivenRates() {}
+
+    /** Device-timed figures must be within 1%. This machine's own speed can only make host-timed ones worse. */
+    static void check(Result result) {
+        List<Measurement> timed = result.measurements().stream()
+                .filter(one -> one.ok() && !one.details().is("timer", "jmh"))
+                .toList();
+        assertThat(timed).isNotEmpty().allSatisfy(measurement -> {
+            double share = Unit.lowerIsBetter(measurement.unit())
+                    ? expected(measurement) / measurement.figure()
+                    : measurement.figure() / expected(measurement);
+            boolean mayBlock = measurement.params().is("pinned", false)
+                    || measurement.params().is("peer_access", false)
+                    || measurement.params().is("phase", "sustained");
+            assertThat(measurement.details().text("timer")).contains(mayBlock ? "host-clock" : "gated-events");
+            assertThat(share).isBetween(mayBlock ? 0.0 : 0.99, mayBlock ? 1.1 : 1.01);
+        });
+        assertThat(result.origin()).isEqualTo(Origin.MOCK);
+    }
+
+    private static double expected(Measurement measurement) {
+        Params params = measurement.params();
+        double speed = speed(measurement.devices().get(0));
+        boolean cached = params.count("bytes") <= L2_BYTES;
+        return switch (measurement.id()) {
+            case "memory.read", "memory.write", "memory.copy", "memory.triad" -> (cached ? 5 : 2.2) * speed;
+            case "memory.latency" -> cached ? 210 : 640;
+            case "host.h2d" -> host(params, 0.9) * speed;
+            case "host.d2h" -> host(params, 1.2) * speed;
+            case "host.bidir" -> (0.9 + 1.2) * 0.75 * speed;
+            case "p2p.bandwidth" -> peer(params, measurement.devices().get(0));
+            case "p2p.bidir" ->
+                peer(params, measurement.devices().get(0))
+                        + peer(params, measurement.devices().get(1));
+            case "p2p.ring" -> peer(params, Collections.max(measurement.devices()));
+            case "p2p.latency" -> params.is("method", "chase") ? 1.7 : params.is("peer_access", true) ? 30 : 400;
+            case "launch.latency" -> 7;
+            default -> 0.0008 * (GEMMS_BY_SPEED.indexOf(measurement.id().replace("gemm.", "")) + 1) * speed;
+        };
+    }
+
+    private static double host(Params params, double pinned) {
+        return params.is("pinned", false) ? 0.3 : pinned * (params.is("contended", true) ? 0.75 : 1);
+    }
+
+    private static double peer(Params params, int sender) {
+        return params.is("peer_access", false)
+                ? 0.3
+                : 1.5
+                        * speed(sender)
+                        * (params.is("direction", "pull") ? 0.85 : 1)
+                        * (params.is("engine", "kernel") ? 0.6 : 1);
+    }
+
+    private static double speed(int gpu) {
+        return 1 - 0.04 * gpu;
+    }
+}

@@ -1,0 +1,140 @@
+package gpudyno.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import gpudyno.result.Json;
+import gpudyno.result.Result;
+import gpudyno.result.ResultReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The jar, copied to a folder of its own and run there as a user would. */
+final class Product {
+    static final Path STAND_INS =
+            Path.of("../cuda-kernels/target/stand-ins").toAbsolutePath().normalize();
+
+    private static final Schema SCHEMA = closedSchema();
+
+    final Path folder;
+    final Map<String, String> environment = new HashMap<>();
+    private List<String> launcher;
+
+    record Outcome(int exit, String out, String err) {}
+
+    Product(Path folder) throws IOException {
+        this.folder = folder;
+        Path jar = Files.copy(Path.of("target/gpudyno.jar"), folder.resolve("copied jar.jar"));
+        launcher =
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-jar", jar.toString());
+        environment.put(
+                "TMPDIR", Files.createDirectory(folder.resolve("tmp dir")).toString());
+    }
+
+    Product onStandIns(String settings) {
+        environment.put("STAND_IN", settings);
+        environment.put("LD_LIBRARY_PATH", STAND_INS.resolve("driver") + ":" + STAND_INS.resolve("nvml"));
+        return this;
+    }
+
+    Product launchedBy(Path script) {
+        launcher = List.of(script.toString());
+        return this;
+    }
+
+    static String cublas(int major) {
+        return "--library-path=" + STAND_INS.resolve("cublas" + major);
+    }
+
+    Process start(String... arguments) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(launcher.stream(), Stream.of(arguments)).toList())
+                .directory(folder.toFile())
+                .redirectOutput(folder.resolve("stdout").toFile())
+                .redirectError(folder.resolve("stderr").toFile());
+        builder.environment().keySet().removeAll(Set.of("CUDA_VISIBLE_DEVICES", "JAVA_TOOL_OPTIONS"));
+        builder.environment().putAll(environment);
+        return builder.start();
+    }
+
+    /** Waits for the end, and checks what must hold after every command. */
+    Outcome finish(Process process) throws IOException, InterruptedException {
+        if (!process.waitFor(5, TimeUnit.MINUTES)) {
+            process.destroyForcibly();
+            throw new AssertionError("still running: " + read("stderr"));
+        }
+        Outcome outcome = new Outcome(process.exitValue(), read("stdout"), read("stderr"));
+        assertThat(outcome.err()).doesNotContain("stand-in violation", "Exception");
+        assertThat(outcome.out() + outcome.err()).doesNotContain("\033");
+        assertThat(workers()).isEmpty();
+        assertThat(folder.resolve("tmp dir")).isEmptyDirectory();
+        return outcome;
+    }
+
+    Outcome run(String... arguments) throws IOException, InterruptedException {
+        return finish(start(arguments));
+    }
+
+    /** Runs {@code run}, expects the exit code, and returns the saved result. */
+    Result measure(int exit, String... arguments) throws IOException, InterruptedException {
+        Outcome outcome = run(Stream.concat(Stream.of("run", "-o", "result.json"), Stream.of(arguments))
+                .toArray(String[]::new));
+        assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isEqualTo(exit);
+        return result("result.json");
+    }
+
+    Result result(String file) throws IOException {
+        assertThat(SCHEMA.validate(read(file), InputFormat.JSON)).isEmpty();
+        Result result = ResultReader.read(new ByteArrayInputStream(Files.readAllBytes(folder.resolve(file))), file);
+        assertThat(result.measurements().stream().map(one -> List.of(one.id(), one.devices(), one.params())))
+                .doesNotHaveDuplicates();
+        return result;
+    }
+
+    String read(String file) throws IOException {
+        return Files.readString(folder.resolve(file));
+    }
+
+    List<ProcessHandle> workers() {
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info()
+                        .commandLine()
+                        .orElse("")
+                        .contains(folder.resolve("tmp dir").toString()))
+                .toList();
+    }
+
+    /** The published schema lets later versions add keys. Here they are forbidden, so that it must describe all of ours. */
+    private static Schema closedSchema() {
+        try {
+            JsonNode schema =
+                    Json.MAPPER.readTree(Path.of("../docs/result.schema.json").toFile());
+            close(schema);
+            return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+                    .getSchema(schema);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void close(JsonNode node) {
+        node.forEach(Product::close);
+        if (node.path("type").asText().equals("object") && node.has("properties")) {
+            ((ObjectNode) node).put("additionalProperties", false);
+        }
+    }
+}

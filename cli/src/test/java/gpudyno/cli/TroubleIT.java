@@ -1,0 +1,108 @@
+package gpudyno.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gpudyno.result.Cause;
+import gpudyno.result.Finding;
+import gpudyno.result.Measurement;
+import gpudyno.result.Result;
+import gpudyno.result.Status;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Unusable GPUs, crashes, hangs and signals. */
+class TroubleIT {
+    private Product product;
+
+    @BeforeEach
+    void copyTheJar(@TempDir Path folder) throws IOException {
+        product = new Product(folder);
+    }
+
+    private void await(Callable<Boolean> condition) throws Exception {
+        for (int tries = 0; !condition.call(); tries++) {
+            assertThat(tries).as(product.read("stderr")).isLessThan(1200);
+            Thread.sleep(50);
+        }
+    }
+
+    private Process hangingInPeerCopies() throws Exception {
+        Process run = product.start("run", "--mock=2xt4", "--fault=hang:p2p", "--deadline=5m", "-o", "result.json");
+        await(() -> product.read("stderr").contains("p2p.bandwidth"));
+        assertThat(product.workers()).hasSize(1);
+        return run;
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "init_error=802, nvidia-fabricmanager",
+        "init_error=803, different versions",
+        "cuda=11080, driver 535 or newer",
+        "capability=61, older than Volta"
+    })
+    void anUnusableGpuGetsItsCauseAndRemedy(String settings, String message) throws Exception {
+        Product.Outcome outcome = product.onStandIns(settings).run("run");
+        assertThat(outcome.exit()).isEqualTo(3);
+        assertThat(outcome.err()).contains(message).hasLineCount(1);
+    }
+
+    @Test
+    void oneUnusableGpuDoesNotStopTheOthers() throws Exception {
+        Result result = product.onStandIns("gpus=3 unavailable_gpu=1").measure(3, "--only=p2p.bandwidth");
+        assertThat(result.measurements())
+                .allMatch(Measurement::ok)
+                .extracting(Measurement::devices)
+                .containsExactly(List.of(0, 2), List.of(2, 0));
+        assertThat(product.read("stdout")).contains("GPU 1 cannot be used", "another process holds");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"crash_in_triad=1, CRASH", "hang_in_triad=1, HANG", "poison_in_triad=1, ERROR"})
+    void troubleInTheDriverCostsOnlyThatProbe(String settings, Cause cause) throws Exception {
+        Result result = product.onStandIns(settings).measure(1, "--only=memory.triad,memory.copy", "--deadline=5s");
+        assertThat(result.measurements()).extracting(Measurement::cause).containsExactly(null, cause, null);
+    }
+
+    @Test
+    void theMocksCrashesAndHangsCostOnlyTheirProbes() throws Exception {
+        Result result = product.measure(1, "--mock=1xt4", "--fault=crash:memory.write", "--fault=hang:gemm.int8");
+        assertThat(result.measurements().stream()
+                        .filter(one -> one.status() == Status.FAILED)
+                        .map(one -> one.id() + " " + one.cause()))
+                .containsExactly("memory.write CRASH", "gemm.int8 HANG");
+        assertThat(result.measurements()).last().matches(Measurement::ok);
+    }
+
+    /** Ctrl-C signals the worker too, and either process may notice first. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSignalSavesWhatWasMeasured(boolean workerFirst) throws Exception {
+        Process run = hangingInPeerCopies();
+        if (workerFirst) {
+            product.workers().forEach(ProcessHandle::destroy);
+        }
+        run.destroy();
+        assertThat(product.finish(run).exit()).isEqualTo(143);
+        Result result = product.result("result.json");
+        assertThat(result.measurements())
+                .isNotEmpty()
+                .allMatch(one -> one.id().matches("(memory|host).*") ? one.ok() : one.status() == Status.SKIPPED);
+        assertThat(result.findings()).extracting(Finding::kind).containsExactly("interrupted");
+    }
+
+    @Test
+    void aHungWorkerDoesNotOutliveAKilledCommand() throws Exception {
+        Process run = hangingInPeerCopies();
+        run.destroyForcibly();
+        await(() -> product.workers().isEmpty());
+        assertThat(product.finish(run).exit()).isEqualTo(137);
+    }
+}
