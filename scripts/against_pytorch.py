@@ -133,7 +133,7 @@ def main(gpudyno: str, logs: Path) -> int:
     for number in range(1, ROUNDS + 1):
         path = logs / f"round-{number}.json"
         command = [gpudyno, "run", "--devices=0", f"--only={PROBES}", f"--sustain={SUSTAIN_SECONDS}s", f"-o={path}"]
-        # Exit 3 only says that this GPU lacks one of the types.
+        # Exit 3 only says that this GPU lacks one of the types; a failure gives 1.
         complete &= subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode in (0, 3)
         if not path.exists():
             print("gpudyno saved no result, so there is nothing to compare.")
@@ -146,6 +146,7 @@ def main(gpudyno: str, logs: Path) -> int:
             except (ImportError, RuntimeError, AssertionError) as error:
                 print(f"PyTorch cannot use the GPU: {error}")
                 return 1
+        (logs / f"round-{number}-pytorch.json").write_text(json.dumps(theirs, indent=2))
         complete &= len(theirs) == len(wanted)
         for title, figure in theirs.items():
             pairs[title].append((wanted[title]["value"], figure))
@@ -155,7 +156,7 @@ def main(gpudyno: str, logs: Path) -> int:
         print("MOCK: gpudyno's figures are simulated, not measured.")
     print(f"{'Medians of the rounds':34}{'gpudyno':>10}{'PyTorch':>10}{'Ratio':>8}  Each round")
     for title, rounds in pairs.items():
-        ours, peer = (statistics.median(side) for side in zip(*rounds, strict=True))
+        ours, peer = (statistics.median(pair[side] for pair in rounds) for side in (0, 1))
         ratios = [one / other for one, other in rounds]
         each = " ".join(f"{ratio:.3f}" for ratio in ratios)
         print(f"{title:34}{ours:10.4g}{peer:10.4g}{statistics.median(ratios):8.3f}  {each}")

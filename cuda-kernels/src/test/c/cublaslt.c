@@ -158,6 +158,7 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t oper
     if (!room || room->device != handle->context || (uint64_t)workspace % 256 || workspace_bytes < WORKSPACE_NEEDED) {
         return violation(CUBLAS_STATUS_INVALID_VALUE, "the workspace is out of range or misaligned");
     }
+    if (setting("refused_algorithm", -1) == number) return CUBLAS_STATUS_NOT_SUPPORTED;
     problem.a = (uint64_t)a;
     problem.b = (uint64_t)b;
     problem.c = (uint64_t)d;

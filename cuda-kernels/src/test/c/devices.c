@@ -82,6 +82,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     switch (attribute) {
         case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: *value = 8000; break;
         case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = 2; break;
+        case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT: *value = (int)setting("copy_engines", 2); break;
         case CU_DEVICE_ATTRIBUTE_ECC_ENABLED: *value = 1; break;
         case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: *value = 80000; break;
         case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: *value = 128; break;

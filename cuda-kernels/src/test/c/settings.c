@@ -21,7 +21,7 @@ double setting(const char *name, double otherwise) {
     return value;
 }
 
-double speed_of(int physical_gpu) { return 1 - 0.04 * physical_gpu; }
+double speed_of(int physical_gpu) { return 1 - 0.012 * physical_gpu; }
 
 int violation(int status, const char *format, ...) {
     char message[256];

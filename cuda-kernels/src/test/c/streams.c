@@ -188,7 +188,7 @@ CUresult cuStreamSynchronize(CUstream stream) {
 CUresult cuEventCreate(CUevent *created, unsigned flags) {
     ENTER;
     REQUIRE(stand_in_require_context(NULL, __func__));
-    if (flags) return violation(CUDA_ERROR_INVALID_VALUE, "only default events are modelled");
+    if (flags & ~CU_EVENT_BLOCKING_SYNC) return violation(CUDA_ERROR_INVALID_VALUE, "only timing events are modelled");
     *created = calloc(1, sizeof **created);
     (*created)->context = stand_in_current();
     track(+1);

@@ -76,6 +76,6 @@ final class GivenRates {
     }
 
     private static double speed(int gpu) {
-        return 1 - 0.04 * gpu;
+        return 1 - 0.012 * gpu;
     }
 }

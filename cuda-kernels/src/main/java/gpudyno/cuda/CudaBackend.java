@@ -95,6 +95,7 @@ public final class CudaBackend implements Backend {
                     Cause.MISSING_LIBRARY,
                     String.valueOf(e.getMessage()).lines().limit(2).collect(Collectors.joining(" ")));
         }
+        inventory.devices().forEach(cublas::requireSupportOf);
         ProbeException failure = new ProbeException(Cause.ERROR, "no GPU can be opened");
         for (int device : inventory.indices()) {
             try (Workload.Batched test = (Workload.Batched)

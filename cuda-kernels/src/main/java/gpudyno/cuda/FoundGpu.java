@@ -74,7 +74,8 @@ record FoundGpu(
         return new Link(
                 List.of(one, other),
                 driver.canAccessPeer(one, other) && driver.canAccessPeer(other, one),
-                shared.orElse(null));
+                shared.orElse(null),
+                null);
     }
 
     private static Optional<Finding> busy(int index, int otherProcesses, Device.Memory memory) {

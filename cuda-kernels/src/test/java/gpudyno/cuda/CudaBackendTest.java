@@ -1,6 +1,7 @@
 package gpudyno.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import gpudyno.cuda.blas.CublasInstall;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The backend on the stand-in driver, whose GPU 0 has 2 GB/s of memory bandwidth and GPU 1 has 4% less. */
+/** The backend on the stand-in driver, whose GPU 0 has 2 GB/s of memory bandwidth and GPU 1 has 1.2% less. */
 class CudaBackendTest {
     private static final long BYTES = 2 * Numbers.MIB;
     private static final CublasInstall CUBLAS = new CublasInstall(
@@ -60,7 +61,7 @@ class CudaBackendTest {
     @ParameterizedTest
     @EnumSource
     void eachStreamKernelShowsTheGivenRate(StreamKind kind) {
-        assertThat(measure("", stream(kind, 1)).value()).isCloseTo(1.92, withinPercentage(1));
+        assertThat(measure("", stream(kind, 1)).value()).isCloseTo(1.976, withinPercentage(1));
     }
 
     @Test
@@ -69,7 +70,7 @@ class CudaBackendTest {
                 new PeerCopy(1, 0, false, new PeerProbe.Route(Engine.KERNEL, PeerProbe.Direction.PULL, true), BYTES);
         assertThat(measure("peer_gbps=3 pull_share=0.5 peer_kernel_share=0.5", pull)
                         .value())
-                .isCloseTo(0.72, withinPercentage(1));
+                .isCloseTo(0.741, withinPercentage(1));
     }
 
     @ParameterizedTest
@@ -138,9 +139,24 @@ class CudaBackendTest {
     }
 
     @Test
-    void fp4OnAnOldLibraryIsSkippedWithTheRemedy() {
-        assertThat(measure("cublas_version=120403", gemm(GemmType.FP4, 0)).reason())
-                .contains("12.8 or newer", "12.4.3", "--library-path");
+    void aLibraryFromBeforeBlackwellIsRefusedThere() {
+        assertThatThrownBy(() -> measure("cublas_version=120403", gemm(GemmType.BF16, 0)))
+                .hasMessageContainingAll("12.8 or newer", "12.4.3");
+    }
+
+    @Test
+    void anAlgorithmThatTheLibraryOffersAndThenRefusesIsLeftOut() {
+        assertThat(measure("refused_algorithm=1", gemm(GemmType.FP8, 0)).value())
+                .isCloseTo(0.007 * 0.85, withinPercentage(1));
+    }
+
+    @Test
+    void oneCopyEngineSkipsBothWaysAndFailsNothing() {
+        assertThat(measure(
+                                "copy_engines=1",
+                                new HostCopy(List.of(0), List.of(HostCopy.Direction.values()), true, BYTES))
+                        .cause())
+                .isEqualTo(Cause.UNSUPPORTED);
     }
 
     @Test

@@ -6,6 +6,7 @@ import gpudyno.probe.PeerProbe;
 import gpudyno.probe.Probe;
 import gpudyno.probe.Shape;
 import gpudyno.probe.Sizes;
+import gpudyno.result.Cause;
 import gpudyno.result.Status;
 import java.util.HashMap;
 import java.util.List;
@@ -78,6 +79,11 @@ final class Sizer {
                 double seconds = Math.min(tuner.glance(workload), tuner.glance(workload));
                 if (seconds * next.work() / chosen.work() > limitSeconds) {
                     break;
+                }
+            } catch (ProbeException e) {
+                // A library may have no kernel for a tiny shape.
+                if (e.obstacle().cause() != Cause.MISSING_LIBRARY) {
+                    throw e;
                 }
             }
             chosen = next;

@@ -20,13 +20,16 @@ import java.util.function.Consumer;
 
 /** The command's end of one worker process. */
 final class Worker implements AutoCloseable {
-    /** These would serialise streams, defeat the gate or change a GEMM's type, and so give wrong figures. */
+    /** These would serialise streams, defeat the gate, change a GEMM's type, or contradict the worker's JVM options. */
     private static final List<String> HARMFUL_VARIABLES = List.of(
             "CUDA_LAUNCH_BLOCKING",
             "CUDA_DEVICE_MAX_CONNECTIONS",
             "NVIDIA_TF32_OVERRIDE",
             "CUBLAS_EMULATE_SINGLE_PRECISION",
-            "CUBLAS_EMULATE_DOUBLE_PRECISION");
+            "CUBLAS_EMULATE_DOUBLE_PRECISION",
+            "JAVA_TOOL_OPTIONS",
+            "JDK_JAVA_OPTIONS",
+            "_JAVA_OPTIONS");
 
     private static final int EXIT_SECONDS = 15;
     private static final int FIRST_JAVA_WARNING_OF_UNSAFE = 23;

@@ -12,6 +12,7 @@ import gpudyno.cuda.driver.StandIn;
 import gpudyno.measure.ProbeException;
 import gpudyno.probe.GemmType;
 import gpudyno.result.Cause;
+import gpudyno.result.Device;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ import java.util.Optional;
 
 /** A loaded cuBLAS. A process can hold only one, since a second would share the first one's dependencies. */
 public final class Cublas {
-    private static final int FIRST_VERSION_WITH_FP4 = 120_800;
+    private static final int FIRST_VERSION_FOR_BLACKWELL = 120_800;
     private static final int JCUBLAS_MAJOR = 12;
 
     private final CublasInstall install;
@@ -57,14 +58,16 @@ public final class Cublas {
                 gemmEx.isPresent() ? "cuBLASLt, GemmEx" : "cuBLASLt");
     }
 
+    /** Older libraries have no kernels for Blackwell, and may run slow generic ones there. */
+    public void requireSupportOf(Device device) {
+        if (GemmType.FP4.hasUnitOn(device) && lt.cublasLtGetVersion() < FIRST_VERSION_FOR_BLACKWELL) {
+            throw new ProbeException(
+                    Cause.MISSING_LIBRARY, device.model() + " needs cuBLAS 12.8 or newer, and this is " + version());
+        }
+    }
+
     /** Every way that the library offers to multiply the operands; at least one. */
     public List<Algorithm> algorithms(Gpu gpu, Operands operands, Resources owner) {
-        if (operands.recipe().type() == GemmType.FP4 && lt.cublasLtGetVersion() < FIRST_VERSION_WITH_FP4) {
-            throw new ProbeException(
-                    Cause.MISSING_LIBRARY,
-                    "FP4 needs cuBLAS 12.8 or newer, and this is " + version()
-                            + "; name a newer one with --library-path");
-        }
         gpu.use();
         Pointer handle = handles.computeIfAbsent(gpu, this::createHandle);
         List<Algorithm> algorithms = new ArrayList<>();
@@ -72,6 +75,7 @@ public final class Cublas {
             algorithms.addAll(new LtProblem(lt, operands, form, owner).algorithms(handle, gpu.stream()));
             gemmEx.flatMap(rival -> rival.algorithm(gpu, operands, form, owner)).ifPresent(algorithms::add);
         }
+        gpu.await();
         if (algorithms.isEmpty()) {
             throw new ProbeException(
                     Cause.MISSING_LIBRARY,

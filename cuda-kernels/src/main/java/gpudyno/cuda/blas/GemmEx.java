@@ -29,7 +29,6 @@ final class GemmEx {
         this.libraryOwner = libraryOwner;
     }
 
-    /** There is no call that asks whether a GEMM is supported, so this runs it once. */
     Optional<Algorithm> algorithm(Gpu gpu, Operands operands, Recipe.Form form, Resources owner) {
         if (operands.recipe().type() == GemmType.FP8 || operands.recipe().type() == GemmType.FP4) {
             return Optional.empty();
@@ -37,17 +36,8 @@ final class GemmEx {
         cublasHandle handle = handles.computeIfAbsent(gpu, this::createHandle);
         RawPointer one = scalar(operands.recipe(), 1, owner);
         RawPointer zero = scalar(operands.recipe(), 0, owner);
-        int status = multiply(handle, operands, form, one, zero);
-        if (BlasStatus.refused(status)) {
-            return Optional.empty();
-        }
-        BlasStatus.check(lt, "cublasGemmEx", status);
-        gpu.await();
-        return Optional.of(new Algorithm(
-                "GemmEx " + form.label(),
-                "cublas",
-                form,
-                () -> BlasStatus.check(lt, "cublasGemmEx", multiply(handle, operands, form, one, zero))));
+        return Algorithm.ifItRuns(
+                "GemmEx " + form.label(), "cublas", form, lt, () -> multiply(handle, operands, form, one, zero));
     }
 
     private static int multiply(

@@ -8,9 +8,10 @@ import gpudyno.probe.GemmType;
 import gpudyno.probe.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 
 /** cuBLASLt's descriptors of one GEMM. Making them needs no GPU. */
 public final class LtProblem {
@@ -58,39 +59,41 @@ public final class LtProblem {
             return List.of();
         }
         BlasStatus.check(lt, "cublasLtMatmulAlgoGetHeuristic", status);
-        return IntStream.range(0, found.getValue())
-                .filter(rank -> results[rank].state == CublasLtH.CUBLAS_STATUS_SUCCESS)
-                .mapToObj(rank -> new Algorithm(
-                        "cuBLASLt " + form.label() + " heuristic " + rank,
-                        "cublaslt",
-                        form,
-                        multiplication(handle, results[rank].algo, stream)))
-                .toList();
+        List<Algorithm> algorithms = new ArrayList<>();
+        for (int rank = 0; rank < found.getValue(); rank++) {
+            if (results[rank].state == CublasLtH.CUBLAS_STATUS_SUCCESS) {
+                Algorithm.ifItRuns(
+                                "cuBLASLt " + form.label() + " heuristic " + rank,
+                                "cublaslt",
+                                form,
+                                lt,
+                                multiplication(handle, results[rank].algo, stream))
+                        .ifPresent(algorithms::add);
+            }
+        }
+        return algorithms;
     }
 
-    private Runnable multiplication(Pointer handle, long[] algorithm, long stream) {
+    private IntSupplier multiplication(Pointer handle, long[] algorithm, long stream) {
         byte[] one = operands.recipe().scalar(1);
         byte[] zero = operands.recipe().scalar(0);
-        return () -> BlasStatus.check(
-                lt,
-                "cublasLtMatmul",
-                lt.cublasLtMatmul(
-                        handle,
-                        operation,
-                        one,
-                        operands.a(),
-                        aLayout,
-                        operands.b(),
-                        bLayout,
-                        zero,
-                        operands.c(),
-                        cLayout,
-                        operands.c(),
-                        cLayout,
-                        algorithm,
-                        operands.workspace(),
-                        Operands.WORKSPACE_BYTES,
-                        stream));
+        return () -> lt.cublasLtMatmul(
+                handle,
+                operation,
+                one,
+                operands.a(),
+                aLayout,
+                operands.b(),
+                bLayout,
+                zero,
+                operands.c(),
+                cLayout,
+                operands.c(),
+                cLayout,
+                algorithm,
+                operands.workspace(),
+                Operands.WORKSPACE_BYTES,
+                stream);
     }
 
     private void setAttributes() {

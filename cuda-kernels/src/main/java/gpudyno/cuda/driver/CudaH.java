@@ -22,13 +22,14 @@ public final class CudaH {
     public static final int CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36;
     public static final int CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH = 37;
     public static final int CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = 38;
+    public static final int CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT = 40;
     public static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
     public static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
 
     public static final int CU_MEMHOSTALLOC_PORTABLE = 1;
     public static final int CU_MEMHOSTALLOC_DEVICEMAP = 2;
     public static final int CU_STREAM_NON_BLOCKING = 1;
-    public static final int CU_EVENT_DEFAULT = 0;
+    public static final int CU_EVENT_BLOCKING_SYNC = 1;
 
     private CudaH() {}
 }

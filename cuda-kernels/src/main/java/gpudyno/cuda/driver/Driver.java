@@ -69,6 +69,7 @@ public interface Driver {
 
     void awaitStream(long stream);
 
+    /** Waiting for it sleeps: eight spinning threads would use up a container's CPU quota, and starve the GPUs. */
     long createEvent();
 
     void destroyEvent(long event);

@@ -215,7 +215,9 @@ public final class JCudaBinding implements Driver {
     @Override
     public long createEvent() {
         return create(
-                "cuEventCreate", new CUevent(), event -> JCudaDriver.cuEventCreate(event, CudaH.CU_EVENT_DEFAULT));
+                "cuEventCreate",
+                new CUevent(),
+                event -> JCudaDriver.cuEventCreate(event, CudaH.CU_EVENT_BLOCKING_SYNC));
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class DeviceTimer implements Timer {
             }
             endedEarly.forEach(track -> track.load *= FILLER_MARGIN * slowest / track.secondsTo(track.end));
         }
-        throw new ProbeException(Cause.ERROR, "the simultaneous copies could not be kept running together");
+        throw new ProbeException(Cause.UNSUPPORTED, "these copies do not run at the same time on this machine");
     }
 
     private void run(long operations) {

@@ -13,7 +13,7 @@ public final class Gate {
     /** About two seconds at any GPU's clock. */
     private static final long TIMEOUT_CLOCKS = 3_000_000_000L;
 
-    /** So many time-outs mean that something, such as a profiler, makes every launch wait. */
+    /** So many time-outs in a row mean that something, such as a profiler, makes every launch wait. */
     private static final int MOST_TIMEOUTS = 3;
 
     private static final int OPEN = 0;
@@ -46,7 +46,7 @@ public final class Gate {
     /** Whether a kernel gave up waiting. Ask once, after the streams have drained. */
     boolean timedOut() {
         boolean timedOut = flags.getInt(TIMED_OUT) != 0;
-        timeouts += timedOut ? 1 : 0;
+        timeouts = timedOut ? timeouts + 1 : 0;
         return timedOut;
     }
 }

@@ -16,6 +16,9 @@ final class Chase {
     /** One node to a cache line. */
     private static final long STRIDE = 128;
 
+    /** Enough for a lap of 128 MiB, which is more than any L2 keeps. */
+    private static final long MOST_WARMING_STEPS = 1 << 20;
+
     private final Gpu chaser;
     private final long nodes;
     private final long ring;
@@ -36,6 +39,13 @@ final class Chase {
         Timer timer = new DeviceTimer(List.of(new Lane(chaser, chaser.stream(), chase::follow)), gate, owner);
         // The cursor's end depends on every step since the start, so there is nothing to poison.
         return new LaneWorkload(timer, List.of(new Output(() -> {}, chase::check)), params, owner) {
+            /** A whole lap, so that a ring that fits in L2 is in it. */
+            @Override
+            public void warmUp() {
+                chase.follow(Math.min(chase.nodes, MOST_WARMING_STEPS));
+                chaser.await();
+            }
+
             @Override
             public long mostOperations() {
                 return Integer.MAX_VALUE;

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
+import gpudyno.cuda.driver.CudaH;
 import gpudyno.cuda.driver.Gpu;
 import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.timing.DeviceTimer;
 import gpudyno.cuda.timing.Gate;
 import gpudyno.cuda.timing.HostTimer;
 import gpudyno.cuda.timing.Lane;
+import gpudyno.measure.ProbeException;
 import gpudyno.measure.Workload;
 import gpudyno.probe.HostCopy;
+import gpudyno.result.Cause;
 import gpudyno.result.Params;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -58,6 +61,10 @@ final class HostLink {
         List<Output> outputs = new ArrayList<>();
         for (HostCopy.Transfer transfer : probe.transfers()) {
             Gpu gpu = requireNonNull(gpus.get(transfer.device()));
+            if (probe.bothWays()
+                    && gpu.use().attribute(gpu.index(), CudaH.CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT) < 2) {
+                throw new ProbeException(Cause.UNSUPPORTED, "one copy engine cannot copy both ways at once");
+            }
             HostBuffer host = probe.pinned()
                     ? pinned.computeIfAbsent(
                             List.of(transfer, probe.bytes()), unused -> allocate(gpu, probe, backendOwner))
