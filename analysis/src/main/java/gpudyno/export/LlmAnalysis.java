@@ -24,12 +24,14 @@ final class LlmAnalysis {
     private static final double TOOL_DEFAULT_LATENCY_SECONDS = 8e-6;
 
     private final Subject subject;
+    private final Catalog catalog;
     private final Observations observed;
     private final Optional<Ratings> rated;
     private final boolean peak;
 
     LlmAnalysis(Subject subject, Catalog catalog) {
         this.subject = subject;
+        this.catalog = catalog;
         this.observed = new Observations(subject);
         this.rated = subject.machine().map(machine -> new Ratings(machine, subject.gpus(), catalog));
         this.peak = subject.request().peak();
@@ -67,7 +69,8 @@ final class LlmAnalysis {
         fields.forEach((key, field) -> config.put(
                 key,
                 field.map(sourced -> Numbers.significant(sourced.value(), 5)).orElse(null)));
-        return new Export(Json.pretty(config), new LlmAnalysisNotes(subject, observed, rated).lines(name, fields));
+        return new Export(
+                Json.pretty(config), new LlmAnalysisNotes(subject, observed, rated, catalog).lines(name, fields));
     }
 
     private String name() {

@@ -1,9 +1,15 @@
 package gpudyno.export;
 
+import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Delivered;
 import gpudyno.catalog.Quantity;
+import gpudyno.check.Checker;
+import gpudyno.importing.Inputs;
 import gpudyno.probe.GemmType;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
 import gpudyno.result.Numbers;
+import gpudyno.result.Stated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the user must know about an llm-analysis config, and cannot be told in it. */
-record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings> rated) {
+record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings> rated, Catalog catalog) {
     static final String NOT_MEASURED = "NOT MEASURED";
 
     List<String> lines(String name, Map<String, Optional<Sourced>> fields) {
@@ -22,15 +28,12 @@ record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings
         lines.add(name + ", for " + subject.gpus() + (subject.gpus() == 1 ? " GPU:" : " GPUs:"));
         fields.forEach((key, field) -> lines.add(String.format(
                 Locale.ROOT,
-                "  %-35s %9s  %s",
+                "  %-35s %11s  %s",
                 key,
                 field.map(sourced -> Numbers.text(sourced.value())).orElse("null"),
                 field.map(this::origin)
                         .orElse("unknown: the tool stops if it needs this; give --network or --instance"))));
-        if (!observed.failures().isEmpty()) {
-            lines.add("Warning: measurements failed on these GPUs and were left out: "
-                    + String.join(", ", observed.failures()) + ".");
-        }
+        doubts().forEach(doubt -> lines.add("Warning: " + doubt));
         if (fields.values().stream()
                 .flatMap(Optional::stream)
                 .anyMatch(field -> field.explanation().endsWith(NOT_MEASURED))) {
@@ -51,6 +54,25 @@ record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings
         lines.add("  python3 -m llm_analysis.analysis infer --model_name=NousResearch_Llama-2-7b-hf --gpu_name=" + name
                 + " --tp_size=" + subject.gpus() + flags);
         return lines;
+    }
+
+    /** A config from a faulty or busy machine describes that machine, so what `check` holds against it is repeated. */
+    private List<String> doubts() {
+        return subject.results().stream()
+                .flatMap(result -> {
+                    List<Integer> used =
+                            subject.devices(result).stream().map(Device::index).toList();
+                    return Checker.check(
+                                    List.of(new Inputs.Input(result, Optional.empty())), Stated.NOTHING, false, catalog)
+                            .findings()
+                            .stream()
+                            .filter(finding -> finding.severity() != Finding.Severity.INFO
+                                    && (finding.devices().isEmpty()
+                                            || finding.devices().stream().anyMatch(used::contains)));
+                })
+                .map(Finding::message)
+                .distinct()
+                .toList();
     }
 
     private String origin(Sourced field) {

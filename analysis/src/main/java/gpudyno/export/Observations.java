@@ -8,11 +8,11 @@ import gpudyno.result.Numbers;
 import gpudyno.result.Params;
 import gpudyno.result.Result;
 import gpudyno.result.Spread;
-import gpudyno.result.Status;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -69,15 +69,6 @@ record Observations(Subject subject) {
         });
     }
 
-    /** The ids of the failed measurements on these GPUs. */
-    List<String> failures() {
-        return subject.results().stream()
-                .flatMap(result -> onTheseGpus(result).filter(measurement -> measurement.status() == Status.FAILED))
-                .map(Measurement::id)
-                .distinct()
-                .toList();
-    }
-
     private Optional<Sourced> ring(Result result) {
         List<Integer> gpus = indices(result);
         return result.measurements().stream()
@@ -98,9 +89,14 @@ record Observations(Subject subject) {
                     .collect(Collectors.toMap(Measurement::devices, Measurement::figure, Math::max));
             return best.values().stream()
                     .min(Double::compare)
-                    .map(value ->
-                            measured(value, description + (best.size() > 1 ? ", slowest of " + best.size() : "")));
+                    .map(value -> measured(value, description + coverage(best.keySet())));
         });
+    }
+
+    private String coverage(Set<List<Integer>> measured) {
+        long covered = measured.stream().flatMap(List::stream).distinct().count();
+        return (measured.size() > 1 ? ", slowest of " + measured.size() : "")
+                + (covered < subject.gpus() ? ", on only " + covered + " of the " + subject.gpus() + " GPUs" : "");
     }
 
     private Optional<Sourced> acrossResults(Function<Result, Optional<Sourced>> observation) {

@@ -118,6 +118,17 @@ class LlmAnalysisTest {
     }
 
     @Test
+    void whatCheckHoldsAgainstTheResultAndPartialCoverageAreRepeated() throws IOException {
+        String busy = FOUR_T4.replace(
+                "\"origin\"",
+                "\"findings\": [{\"severity\": \"warn\", \"kind\": \"gpu-busy\", \"message\": \"GPU 3 is in use\", \"devices\": [3]}], \"origin\"");
+        assertThat(String.join("\n", export(Stated.NOTHING, 4, false, busy).notes()))
+                .contains("Warning: GPU 3 is in use", "on only 2 of the 4 GPUs");
+        assertThat(String.join("\n", export(Stated.NOTHING, 2, false, busy).notes()))
+                .doesNotContain("is in use");
+    }
+
+    @Test
     void peaksComeWithTheFlagsThatLeadBackToTheMeasurements() throws IOException {
         Export export = export(Stated.NOTHING, 4, true, FOUR_T4);
         assertThat(config(export).get("peak_fp16_TFLOPS").asDouble()).isEqualTo(65);

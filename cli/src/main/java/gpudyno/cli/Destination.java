@@ -2,7 +2,10 @@ package gpudyno.cli;
 
 import gpudyno.cli.view.Terminal;
 import gpudyno.result.InputException;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -11,7 +14,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 
 /** Where a document goes: stdout, a file that the user named, or a new file that replaces nothing. */
@@ -24,6 +26,11 @@ final class Destination {
     private Destination(Optional<Path> named, boolean stdout) {
         this.named = named;
         this.stdout = stdout;
+    }
+
+    /** Writes a document, and can do so more than once. */
+    interface Content {
+        void writeTo(OutputStream output) throws IOException;
     }
 
     /** Finds out now whether it can be written, so that no work is wasted. No name means a new file here. */
@@ -68,35 +75,43 @@ final class Destination {
         return stdout;
     }
 
-    /** Writes the text and returns the file, if any. A new file's name begins with {@code stem}. */
-    Optional<Path> write(String text, String stem, Terminal out) {
+    /** Writes the content and returns the file, if any. A new file's name begins with {@code stem}. */
+    Optional<Path> write(Content content, String stem, Terminal out) {
+        if (stdout) {
+            print(content, out);
+            return Optional.empty();
+        }
         try {
-            if (stdout) {
-                out.data(text);
-                if (out.failed()) {
-                    throw new InputException("cannot write to stdout");
-                }
-                return Optional.empty();
-            }
-            return Optional.of(named.isPresent() ? replace(named.get(), text) : create(stem, text));
+            return Optional.of(named.isPresent() ? replace(named.get(), content) : create(stem, content));
         } catch (IOException e) {
-            out.data(text);
+            print(content, out);
             throw new InputException(
                     "cannot write " + named.map(Path::toString).orElse("a new file") + " (" + reason(e)
-                            + "), so its contents went to stdout",
+                            + "), so its contents were printed",
                     e);
         }
     }
 
+    private static void print(Content content, Terminal out) {
+        try {
+            content.writeTo(out.stream());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (out.stream().checkError()) {
+            throw new InputException("cannot write to stdout");
+        }
+    }
+
     /** An existing file is replaced only by a complete new one. */
-    private static Path replace(Path file, String text) throws IOException {
+    private static Path replace(Path file, Content content) throws IOException {
         if (!Files.isRegularFile(file) || !Files.isWritable(file.toRealPath().getParent())) {
-            return Files.writeString(file, text);
+            return fill(file, content);
         }
         Path real = file.toRealPath();
         Path draft = Files.createTempFile(real.getParent(), ".gpudyno-", ".tmp");
         try {
-            Files.setPosixFilePermissions(Files.writeString(draft, text), Files.getPosixFilePermissions(real));
+            Files.setPosixFilePermissions(fill(draft, content), Files.getPosixFilePermissions(real));
             Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
@@ -104,15 +119,21 @@ final class Destination {
         return file;
     }
 
-    private static Path create(String stem, String text) throws IOException {
+    private static Path create(String stem, Content content) throws IOException {
         int copy = 1;
         while (true) {
             try {
-                return Files.writeString(
-                        Path.of(stem + (copy == 1 ? "" : "-" + copy) + ".json"), text, StandardOpenOption.CREATE_NEW);
+                return fill(Files.createFile(Path.of(stem + (copy == 1 ? "" : "-" + copy) + ".json")), content);
             } catch (FileAlreadyExistsException e) {
                 copy++;
             }
         }
+    }
+
+    private static Path fill(Path file, Content content) throws IOException {
+        try (OutputStream output = new BufferedOutputStream(Files.newOutputStream(file))) {
+            content.writeTo(output);
+        }
+        return file;
     }
 }

@@ -3,6 +3,7 @@ package gpudyno.cli;
 import gpudyno.catalog.Catalog;
 import gpudyno.cli.view.InventoryView;
 import gpudyno.cli.view.Terminal;
+import gpudyno.cli.view.VerdictView;
 import gpudyno.cli.worker.CublasChoice;
 import gpudyno.cli.worker.Job;
 import gpudyno.cli.worker.Supervisor;
@@ -50,22 +51,21 @@ final class DevicesCommand implements Callable<Integer> {
             List<Finding> library = survey
                     .cublas()
                     .flatMap(CublasChoice::obstacle)
-                    .map(obstacle -> new Finding(
-                            obstacle.cause().status() == Status.FAILED ? Finding.Severity.FAIL : Finding.Severity.WARN,
-                            "no-gemm",
-                            "GEMM cannot be measured: " + obstacle.reason(),
-                            List.of()))
+                    .map(obstacle -> (obstacle.cause().status() == Status.FAILED
+                                    ? Finding.Severity.FAIL
+                                    : Finding.Severity.WARN)
+                            .finding("no-gemm", "GEMM cannot be measured: " + obstacle.reason(), List.of()))
                     .stream()
                     .toList();
             Result result = survey.result(Optional.empty(), null, library, List.of());
             print(result, Terminal.out());
-            return Exit.of(result);
+            return Exit.of(result.findings());
         }
     }
 
     private void print(Result result, Terminal out) {
         if (json) {
-            out.data(Json.pretty(result));
+            out.stream().print(Json.pretty(result));
             return;
         }
         InventoryView view = new InventoryView(out);
@@ -74,6 +74,6 @@ final class DevicesCommand implements Callable<Integer> {
         out.line("");
         Optional.ofNullable(result.software().get("cublas_folder"))
                 .ifPresent(folder -> out.line("cuBLAS is taken from " + folder));
-        view.printFindings(result.findings());
+        new VerdictView(out).printFindings(result.findings());
     }
 }

@@ -2,8 +2,8 @@ package gpudyno.cli;
 
 import gpudyno.probe.Inventory;
 import gpudyno.result.Finding;
-import gpudyno.result.Result;
-import gpudyno.result.Status;
+import java.util.List;
+import java.util.Set;
 
 /** The exit codes, on which scripts depend. */
 final class Exit {
@@ -14,12 +14,18 @@ final class Exit {
 
     private Exit() {}
 
-    static int of(Result result) {
-        if (result.findings().stream().anyMatch(finding -> finding.kind().equals(Inventory.UNUSABLE))) {
-            return COULD_NOT;
+    /** A failure comes first, so that no other trouble hides a wrong output. */
+    static int of(List<Finding> findings) {
+        List<String> failures = findings.stream()
+                .filter(finding -> finding.severity() == Finding.Severity.FAIL)
+                .map(Finding::kind)
+                .toList();
+        if (failures.isEmpty()) {
+            return OK;
         }
-        boolean failed = result.measurements().stream().anyMatch(measurement -> measurement.status() == Status.FAILED)
-                || result.findings().stream().anyMatch(finding -> finding.severity() == Finding.Severity.FAIL);
-        return failed ? FAILED : OK;
+        return failures.stream().allMatch(Set.of(Inventory.UNUSABLE, "missing-gpu")::contains)
+                        && failures.contains(Inventory.UNUSABLE)
+                ? COULD_NOT
+                : FAILED;
     }
 }

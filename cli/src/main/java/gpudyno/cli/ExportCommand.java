@@ -1,21 +1,18 @@
 package gpudyno.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Identification;
-import gpudyno.cli.view.InventoryView;
 import gpudyno.cli.view.Terminal;
+import gpudyno.cli.view.VerdictView;
 import gpudyno.export.Export;
 import gpudyno.export.ExportFormat;
 import gpudyno.export.ExportRequest;
+import gpudyno.importing.Inputs;
 import gpudyno.result.Finding;
-import gpudyno.result.InputException;
 import gpudyno.result.Result;
-import gpudyno.result.ResultReader;
 import gpudyno.result.Stated;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +36,10 @@ final class ExportCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "FORMAT", description = "llm-analysis.")
     private String format = "";
 
-    @Parameters(index = "1..*", paramLabel = "FILE", description = "Results of like machines; - is stdin.")
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FILE",
+            description = "Results of like machines, or logs of one; - is stdin.")
     private List<String> files = new ArrayList<>();
 
     @Option(names = "--gpus", paramLabel = "N", description = "The number of GPUs that work together; all by default.")
@@ -69,40 +69,22 @@ final class ExportCommand implements Callable<Integer> {
         Terminal err = Terminal.err();
         List<Result> results = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
-        for (String file : files) {
-            Result result = read(file);
-            boolean complete =
-                    result.run() == null || result.run().chosenDevices().isEmpty();
-            Identification identified = Identification.of(result.devices(), complete, claims, catalog);
+        InputFiles.protect(files, output);
+        for (Inputs.Input input : InputFiles.read(files).all(claims, catalog)) {
+            Result result = input.result();
+            Identification identified = Identification.of(result, claims, catalog);
             results.add(result.withDevices(identified.devices()));
             findings.addAll(identified.findings());
         }
-        new InventoryView(err).printFindings(findings);
+        new VerdictView(err).printFindings(findings);
         if (findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.FAIL)) {
             return Exit.FAILED;
         }
         Export export = chosen.export(
                 new ExportRequest(results, claims, Optional.ofNullable(gpus), peak, Optional.ofNullable(name)),
                 catalog);
-        destination.write(export.text(), "", Terminal.out());
+        destination.write(stream -> stream.write(export.text().getBytes(UTF_8)), "", Terminal.out());
         export.notes().forEach(err::line);
         return Exit.OK;
-    }
-
-    private Result read(String file) {
-        try {
-            if (file.equals("-")) {
-                return ResultReader.read(System.in, "stdin");
-            }
-            Path path = Destination.path(file);
-            if (Files.isRegularFile(Destination.path(output)) && Files.isSameFile(path, Destination.path(output))) {
-                throw new InputException("-o would overwrite the result " + file + "; choose another name");
-            }
-            try (InputStream input = Files.newInputStream(path)) {
-                return ResultReader.read(input, file);
-            }
-        } catch (IOException e) {
-            throw new InputException("cannot read " + file + ": " + Destination.reason(e), e);
-        }
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import gpudyno.cli.view.Terminal;
 import gpudyno.export.NothingToExport;
 import gpudyno.result.InputException;
+import gpudyno.result.Numbers;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -17,7 +18,15 @@ import picocli.CommandLine.ParameterException;
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         description = "Shows what a GPU node really delivers.",
-        subcommands = {RunCommand.class, DevicesCommand.class, SpecsCommand.class, ExportCommand.class},
+        subcommands = {
+            RunCommand.class,
+            DevicesCommand.class,
+            SpecsCommand.class,
+            ImportCommand.class,
+            CheckCommand.class,
+            CompareCommand.class,
+            ExportCommand.class
+        },
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class Main {
@@ -34,7 +43,13 @@ public final class Main {
                     }
                     throw e;
                 });
-        System.exit(commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+        try {
+            System.exit(commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+        } catch (OutOfMemoryError e) {
+            complain("the input is too large for a heap of "
+                    + Numbers.bytes(Runtime.getRuntime().maxMemory()) + "; split it, or give Java more with -Xmx");
+            System.exit(Exit.USAGE);
+        }
     }
 
     static String version() {

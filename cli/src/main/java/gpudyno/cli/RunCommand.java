@@ -4,18 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Catalog;
-import gpudyno.cli.view.InventoryView;
+import gpudyno.check.Checker;
 import gpudyno.cli.view.ResultView;
 import gpudyno.cli.view.Terminal;
-import gpudyno.cli.view.Wording;
+import gpudyno.cli.view.VerdictView;
 import gpudyno.cli.worker.Job;
 import gpudyno.cli.worker.Supervisor;
+import gpudyno.importing.Inputs;
 import gpudyno.measure.Clock;
 import gpudyno.probe.Obstacle;
 import gpudyno.probe.Pace;
 import gpudyno.probe.Probe;
 import gpudyno.probe.Profile;
 import gpudyno.probe.Selection;
+import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.InputException;
 import gpudyno.result.Json;
@@ -25,6 +27,7 @@ import gpudyno.result.Result;
 import gpudyno.result.Run;
 import gpudyno.result.Stated;
 import gpudyno.result.Status;
+import gpudyno.verdict.Verdict;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -45,7 +48,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "run",
-        description = "Measures this machine, prints a table and saves the result.",
+        description = "Measures this machine, prints a table and a verdict, and saves the result.",
         footer = {
             "",
             "Examples:",
@@ -101,6 +104,9 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private StatedOptions stated = new StatedOptions();
 
+    @Mixin
+    private VerdictOptions verdictOptions = new VerdictOptions();
+
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -125,6 +131,7 @@ final class RunCommand implements Callable<Integer> {
                 seconds("--deadline", deadline, mock ? MOCK_GRACE_SECONDS : GRACE_SECONDS),
                 line -> err.line("worker: " + line));
         Destination destination = Destination.of(Optional.ofNullable(output));
+        verdictOptions.validate(List.of());
         DoubleSupplier elapsed = mock ? supervisor::modelSeconds : () -> Clock.SYSTEM.seconds() - startSeconds;
 
         try (Interruption ignored = new Interruption(supervisor);
@@ -135,7 +142,7 @@ final class RunCommand implements Callable<Integer> {
                 Main.complain(supervisor.interrupted() ? Obstacle.INTERRUPTED.reason() : refusal.get());
                 return Exit.COULD_NOT;
             }
-            new InventoryView(err).printFindings(survey.inventory().findings());
+            new VerdictView(err).printFindings(survey.inventory().findings());
             if (survey.inventory().devices().isEmpty()) {
                 err.line("Measuring the host only.");
             }
@@ -156,8 +163,7 @@ final class RunCommand implements Callable<Integer> {
                     ? List.of(Finding.warn("interrupted", Obstacle.INTERRUPTED.reason()))
                     : List.of();
             Result result = survey.result(Optional.ofNullable(label), run, later, measurements);
-            deliver(result, started, destination, catalog);
-            return exitCode(result, selection);
+            return exitCode(result, deliver(result, started, destination, catalog), selection);
         }
     }
 
@@ -175,20 +181,25 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** Saves first, so that a stuck or closed stdout cannot cost the result. */
-    private void deliver(Result result, Instant started, Destination destination, Catalog catalog) {
+    private Verdict deliver(Result result, Instant started, Destination destination, Catalog catalog) {
         String name = requireNonNull(result.label()).replaceAll("[^A-Za-z0-9._-]+", "-");
         String stem = "gpudyno-" + name.substring(0, Math.min(name.length(), 64)) + "-"
                 + DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).format(started.atOffset(ZoneOffset.UTC));
-        Optional<Path> file = destination.write(Json.pretty(result), stem, out);
+        Optional<Path> file = destination.write(stream -> Json.write(result, stream), stem, out);
         Terminal table = destination.stdout() ? err : out;
         new ResultView(table, result, catalog).print();
-        new InventoryView(table).printFindings(result.findings());
-        String took = Wording.duration(requireNonNull(result.run()).seconds())
-                + (result.host() == null ? " by the model's clock" : "");
+        Verdict verdict = Checker.check(
+                List.of(new Inputs.Input(result, Optional.empty())), Stated.NOTHING, verdictOptions.strict(), catalog);
+        new VerdictView(table).printWithoutLadders(verdict);
+        verdictOptions.save(verdict, "run");
+        String took =
+                Wording.duration(requireNonNull(requireNonNull(result.run()).seconds()))
+                        + (result.host() == null ? " by the model's clock" : "");
         err.line("Took " + took + "." + file.map(path -> " Saved " + path).orElse(""));
+        return verdict;
     }
 
-    private static int exitCode(Result result, Selection selection) {
+    private static int exitCode(Result result, Verdict verdict, Selection selection) {
         List<String> unmet = selection.prefixes().stream()
                 .filter(prefix -> result.measurements().stream()
                         .noneMatch(measurement ->
@@ -202,7 +213,11 @@ final class RunCommand implements Callable<Integer> {
                             .findFirst()
                             .orElse(whyUnplanned(prefix, result)));
         }
-        return unmet.isEmpty() ? Exit.of(result) : Exit.COULD_NOT;
+        int ofFindings = Exit.of(verdict.findings());
+        if (ofFindings != Exit.OK) {
+            return ofFindings;
+        }
+        return !unmet.isEmpty() ? Exit.COULD_NOT : verdict.outcome() == Verdict.Outcome.FAIL ? Exit.FAILED : Exit.OK;
     }
 
     private static String whyUnplanned(String prefix, Result result) {

@@ -2,12 +2,12 @@ package gpudyno.cli;
 
 import gpudyno.cli.view.Progress;
 import gpudyno.cli.view.Terminal;
-import gpudyno.cli.view.Wording;
 import gpudyno.cli.worker.CublasChoice;
 import gpudyno.cli.worker.Supervisor;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.Obstacle;
 import gpudyno.probe.Probe;
+import gpudyno.probe.Wording;
 import gpudyno.result.Cause;
 import gpudyno.result.Measurement;
 import java.util.ArrayList;

@@ -4,7 +4,6 @@ import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Identification;
 import gpudyno.catalog.Instance;
 import gpudyno.catalog.Machine;
-import gpudyno.cli.view.Wording;
 import gpudyno.cli.worker.CublasChoice;
 import gpudyno.cli.worker.Job;
 import gpudyno.cli.worker.Supervisor;
@@ -12,6 +11,7 @@ import gpudyno.host.HostFacts;
 import gpudyno.host.SystemFiles;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.Plan;
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Host;
@@ -135,6 +135,7 @@ final class Survey {
                 stated,
                 host(),
                 software,
+                Map.of(),
                 inventory.devices().stream()
                         .map(device -> withLinkUnderLoad(device, measurements))
                         .toList(),

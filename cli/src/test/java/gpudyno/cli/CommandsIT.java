@@ -96,10 +96,10 @@ class CommandsIT {
         String stem = product.folder.resolve("same").toString();
         Destination anywhere = Destination.of(Optional.empty());
         Terminal unused = new Terminal(OutputStream.nullOutputStream(), false, Map.of());
-        anywhere.write("first", stem, unused);
-        anywhere.write("second", stem, unused);
+        anywhere.write(stream -> stream.write("first".getBytes(UTF_8)), stem, unused);
+        anywhere.write(stream -> stream.write("second".getBytes(UTF_8)), stem, unused);
         assertThat(product.read("same.json") + product.read("same-2.json")).isEqualTo("firstsecond");
-        Destination.of(Optional.of(stem + ".json")).write("third", "", unused);
+        Destination.of(Optional.of(stem + ".json")).write(stream -> stream.write("third".getBytes(UTF_8)), "", unused);
         assertThat(product.read("same.json")).isEqualTo("third");
     }
 
@@ -159,7 +159,7 @@ class CommandsIT {
             run --library-path .                  | no libcublasLt
             run --fast                            | Unknown option
             export llm-analysis missing.json      | no such file
-            export llm-analysis stderr            | not a gpudyno result
+            export llm-analysis stderr            | in no known format
             export llm-analysis --peak --gpu t4 --name 4090 | --name must begin with a letter
             """)
     void wrongUsageGetsOneMessageAndMeasuresNothing(String command, String message) throws Exception {

@@ -70,7 +70,7 @@ class StandInIT {
                         4,
                         70,
                         75));
-        assertThat(result.links()).containsExactly(new Link(List.of(0, 1), true, 4));
+        assertThat(result.links()).containsExactly(new Link(List.of(0, 1), true, 4, null));
         assertThat(product.read("stdout")).startsWith("MOCK").doesNotContain("Measured");
     }
 
@@ -128,7 +128,7 @@ class StandInIT {
         Result result = product.measure(0, "--only=memory.read", "--devices=1");
         Measurement read = result.measurements().get(0);
         assertThat(result.devices()).extracting(Device::index).containsExactly(1);
-        assertThat(read.value()).isCloseTo(2 * 0.8, withinPercentage(1));
+        assertThat(read.value()).isCloseTo(2 * 0.94, withinPercentage(1));
         assertThat(read.telemetry())
                 .singleElement()
                 .usingRecursiveComparison()

@@ -25,6 +25,29 @@ public record Accelerator(String id, List<Figure> figures) {
         return texts(Quantity.DRIVER_NAME).stream().findFirst().orElse(id);
     }
 
+    /** How several of them are usually joined. */
+    public Interconnect interconnect() {
+        return switch (texts(Quantity.NVLINK_SCOPE).stream().findFirst().orElse("neuron")) {
+            case "neuron" -> Interconnect.NEURONLINK;
+            case "none" -> Interconnect.PCIE;
+            case "mesh" -> Interconnect.NVLINK_MESH;
+            case "bridge-pair", "bridge-2-or-4" -> Interconnect.NVLINK_PAIRS;
+            default -> Interconnect.NVSWITCH;
+        };
+    }
+
+    /** Whether every board has NVSwitch or an equal wiring, which a superchip's need not. */
+    public boolean alwaysSwitched() {
+        return texts(Quantity.NVLINK_SCOPE).contains("switch");
+    }
+
+    /** The NVLinks between any two. With meshes and optional bridges, the model alone does not tell. */
+    public Optional<Integer> certainNvlinks() {
+        return interconnect() == Interconnect.PCIE || alwaysSwitched()
+                ? Optional.of(count(Quantity.NVLINK_LINKS))
+                : Optional.empty();
+    }
+
     public boolean neuron() {
         return count(Quantity.NEURON_CORES) > 0;
     }

@@ -27,6 +27,7 @@ public final class Catalog {
     private final List<Accelerator> accelerators = resource("accelerators.json", new TypeReference<>() {});
     private final List<Instance> instances = resource("instances.json", new TypeReference<>() {});
     private final List<Delivered.Entry> delivered = resource("delivered.json", new TypeReference<>() {});
+    private final List<HealthyRange> ranges = resource("ranges.json", new TypeReference<>() {});
     private final Map<String, String> sources = resource("sources.json", new TypeReference<>() {});
 
     public List<Accelerator> accelerators() {
@@ -98,6 +99,23 @@ public final class Catalog {
                         && (entry.accelerators() == null || entry.accelerators().contains(accelerator.id())))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** The first range that holds for this accelerator and message size. */
+    public Optional<HealthyRange> range(HealthyRange.Kind kind, Optional<Accelerator> accelerator, long bytes) {
+        if (accelerator.filter(Accelerator::neuron).isPresent()) {
+            return Optional.empty();
+        }
+        String id = accelerator.map(Accelerator::id).orElse("");
+        return ranges.stream()
+                .filter(range -> range.kind() == kind
+                        && bytes >= range.minBytes()
+                        && (range.accelerators() == null || range.accelerators().contains(id)))
+                .findFirst();
+    }
+
+    public List<HealthyRange> ranges() {
+        return ranges;
     }
 
     /** The error for a name that the catalog lacks, with the names that contain it. */

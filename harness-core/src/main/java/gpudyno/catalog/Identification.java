@@ -2,6 +2,7 @@ package gpudyno.catalog;
 
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
+import gpudyno.result.Result;
 import gpudyno.result.Stated;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,16 @@ import java.util.Optional;
  * @param findings a failure for each contradiction
  */
 public record Identification(List<Device> devices, List<Finding> findings) {
+    /** Names and checks a result's devices.  */
+    public static Identification of(Result result, Stated stated, Catalog catalog) {
+        // A bare table of a collective does not show its nodes, so there is nothing to contradict.
+        boolean nodesShown = result.measurements().stream()
+                .noneMatch(
+                        one -> one.family().equals("collective") && one.params().count("nodes") == 0);
+        Stated checked = new Stated(stated.gpu(), stated.instance(), nodesShown ? stated.nodes() : null, null);
+        return of(result.devices(), result.listsAllDevices() && nodesShown, checked, catalog);
+    }
+
     /**
      * Names the devices and checks them.
      *

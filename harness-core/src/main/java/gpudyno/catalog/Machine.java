@@ -13,16 +13,8 @@ public record Machine(Accelerator accelerator, int count, Interconnect interconn
     };
 
     public static Machine of(Accelerator accelerator, int count) {
-        String scope =
-                accelerator.texts(Quantity.NVLINK_SCOPE).stream().findFirst().orElse("neuron");
-        Interconnect usual = switch (scope) {
-            case "neuron" -> Interconnect.NEURONLINK;
-            case "none" -> Interconnect.PCIE;
-            case "mesh" -> Interconnect.NVLINK_MESH;
-            case "bridge-pair", "bridge-2-or-4" -> Interconnect.NVLINK_PAIRS;
-            default -> Interconnect.NVSWITCH;
-        };
-        return new Machine(accelerator, count, count == 1 ? Interconnect.NONE : usual, Optional.empty());
+        return new Machine(
+                accelerator, count, count == 1 ? Interconnect.NONE : accelerator.interconnect(), Optional.empty());
     }
 
     public String name() {

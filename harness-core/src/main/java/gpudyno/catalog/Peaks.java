@@ -94,23 +94,15 @@ public final class Peaks {
     private Optional<Peak> peerLink(Device device, int peer) {
         Optional<Link> link = Link.between(result.links(), device.index(), peer);
         Optional<Accelerator> accelerator = catalog.acceleratorOf(device);
-        if (link.isPresent() && !link.get().peerAccess()) {
+        if (link.filter(Link::lacksPeerAccess).isPresent()) {
             return hostLink(device);
         }
         return link.map(Link::nvlinks)
-                .or(() -> accelerator.flatMap(Peaks::certainNvlinks))
+                .or(() -> accelerator.flatMap(Accelerator::certainNvlinks))
                 .flatMap(links -> links == 0
                         ? hostLink(device)
                         : accelerator
                                 .flatMap(known -> known.nvlinkGbPerSecond(links))
                                 .map(Peak::datasheet));
-    }
-
-    /** With meshes and optional bridges, the model alone does not tell what joins a pair. */
-    private static Optional<Integer> certainNvlinks(Accelerator accelerator) {
-        List<String> scope = accelerator.texts(Quantity.NVLINK_SCOPE);
-        return scope.contains("none") || scope.contains("switch")
-                ? Optional.of(accelerator.count(Quantity.NVLINK_LINKS))
-                : Optional.empty();
     }
 }

@@ -51,8 +51,8 @@ record MockMachine(Catalog catalog, Machine machine, List<Fault> faults) {
                 .filter(one -> !accelerator().neuron())
                 .flatMap(one -> indices.stream()
                         .filter(other -> other > one)
-                        .map(other ->
-                                new Link(List.of(one, other), peerAccess(one, other), machine.nvlinks(one, other))))
+                        .map(other -> new Link(
+                                List.of(one, other), peerAccess(one, other), machine.nvlinks(one, other), null)))
                 .toList();
         return new Inventory(
                 Origin.MOCK,
@@ -92,7 +92,9 @@ record MockMachine(Catalog catalog, Machine machine, List<Fault> faults) {
                         null,
                         false,
                         machine.pcie().orElse(null),
-                        machine.nvlinksWithin(index, machine.count()),
+                        machine.nvlinksWithin(
+                                index,
+                                machine.interconnect() == Interconnect.NVLINK_MESH ? index + 8 : machine.count()),
                         watts,
                         watts),
                 null);

@@ -1,24 +1,34 @@
 package gpudyno.result;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The route between two devices.
+ * The route between two devices. What is not known is absent.
  *
  * @param peerAccess whether each can address the other's memory
- * @param nvlinks the NVLinks that the pair can use, directly or through switches; absent if unknown
+ * @param nvlinks the NVLinks that the pair can use, directly or through switches
+ * @param path as {@code nvidia-smi topo -m} names it, such as PIX or SYS
  */
 public record Link(
-        List<Integer> devices, boolean peerAccess, @Nullable Integer nvlinks) {
+        List<Integer> devices,
+        @Nullable Boolean peerAccess,
+        @Nullable Integer nvlinks,
+        @Nullable String path) {
     public Link {
         devices = Fields.orEmpty(devices);
+        Fields.require(devices.size() == 2, "a link joins two devices");
     }
 
     public static Optional<Link> between(List<Link> links, int one, int other) {
         return links.stream()
                 .filter(link -> link.devices.contains(one) && link.devices.contains(other))
                 .findFirst();
+    }
+
+    public boolean lacksPeerAccess() {
+        return Objects.equals(peerAccess, false);
     }
 }

@@ -31,12 +31,14 @@ public record Measurement(
 
     public Measurement {
         Fields.require(id != null, "a measurement needs an id");
-        Fields.require(status != null, id + " needs a status of ok, skipped or failed");
+        Fields.require(status != null, "a measurement needs a status of ok, skipped or failed");
         if (status == Status.OK) {
-            Fields.require(value != null && Double.isFinite(value) && value >= 0, id + " is ok but has no valid value");
-            Fields.require(unit != null, id + " has a value but no unit");
+            Fields.require(
+                    value != null && Double.isFinite(value) && value >= 0,
+                    "a measurement is ok but has no valid value");
+            Fields.require(unit != null, "a measurement has a value but no unit");
         } else {
-            Fields.require(value == null, id + " is " + status.keyword() + " but has a value");
+            Fields.require(value == null, "a measurement was skipped or failed but has a value");
         }
         devices = Fields.orEmpty(devices);
         params = requireNonNullElse(params, Params.NONE);
@@ -45,8 +47,62 @@ public record Measurement(
         telemetry = Fields.orEmpty(telemetry);
     }
 
+    /** A figure that comes without samples. */
+    public static Measurement of(
+            String id,
+            List<Integer> devices,
+            double value,
+            String unit,
+            @Nullable Double seconds,
+            Params params,
+            Params details) {
+        return new Measurement(
+                id, devices, Status.OK, value, unit, seconds, params, null, null, null, List.of(), details, List.of());
+    }
+
+    public static Measurement without(
+            String id, List<Integer> devices, Params params, Cause cause, String reason, Params details) {
+        return new Measurement(
+                id,
+                devices,
+                cause.status(),
+                null,
+                null,
+                null,
+                params,
+                cause,
+                reason,
+                null,
+                List.of(),
+                details,
+                List.of());
+    }
+
+    public Measurement with(List<Integer> otherDevices, Params otherParams) {
+        return new Measurement(
+                id,
+                otherDevices,
+                status,
+                value,
+                unit,
+                seconds,
+                otherParams,
+                cause,
+                reason,
+                spread,
+                samples,
+                details,
+                telemetry);
+    }
+
     public boolean ok() {
         return status == Status.OK;
+    }
+
+    /** The part of the id before its point. */
+    public String family() {
+        int point = id.indexOf('.');
+        return point < 0 ? id : id.substring(0, point);
     }
 
     /** The value of a measurement that is {@link #ok}. */

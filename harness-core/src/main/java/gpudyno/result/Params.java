@@ -2,55 +2,102 @@ package gpudyno.result;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Named values in a fixed order. Whole numbers are held as longs, so a value equals itself after a round trip. */
+/**
+ * Named values in a fixed order. Whole numbers are held as longs, so a value equals itself after a round trip. Two
+ * small arrays hold them, because a long log has hundreds of thousands.
+ */
 public final class Params {
-    public static final Params NONE = new Params(Map.of());
+    public static final Params NONE = new Params(new String[0], new Object[0]);
 
-    private final Map<String, Object> values;
+    private final String[] keys;
+    private final Object[] values;
+
+    private Params(String[] keys, Object[] values) {
+        this.keys = keys;
+        this.values = values;
+    }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    private Params(Map<String, Object> values) {
-        Map<String, Object> plain = new LinkedHashMap<>();
-        values.forEach((key, value) -> plain.put(key, plain(value)));
-        this.values = Collections.unmodifiableMap(plain);
+    private static Params from(Map<String, Object> map) {
+        map.values().removeIf(Objects::isNull);
+        return new Params(
+                map.keySet().toArray(String[]::new),
+                map.values().stream().map(Params::plain).toArray());
     }
 
     public static Params of(String key, Object value) {
         return NONE.with(key, value);
     }
 
+    /** Replacing a value shares the keys with the original. */
     public Params with(String key, Object value) {
-        return with(new Params(Map.of(key, value)));
+        int known = indexOf(key);
+        int at = known < 0 ? keys.length : known;
+        String[] newKeys = keys;
+        if (known < 0) {
+            newKeys = Arrays.copyOf(keys, at + 1);
+            newKeys[at] = key;
+        }
+        Object[] newValues = Arrays.copyOf(values, newKeys.length);
+        newValues[at] = plain(value);
+        return new Params(newKeys, newValues);
     }
 
     public Params with(Params more) {
-        Map<String, Object> merged = new LinkedHashMap<>(values);
-        merged.putAll(more.values);
-        return new Params(merged);
+        Params merged = this;
+        for (int i = 0; i < more.keys.length; i++) {
+            merged = merged.with(more.keys[i], more.values[i]);
+        }
+        return merged;
+    }
+
+    public Params without(Set<String> unwanted) {
+        int[] kept = IntStream.range(0, keys.length)
+                .filter(i -> !unwanted.contains(keys[i]))
+                .toArray();
+        return new Params(
+                IntStream.of(kept).mapToObj(i -> keys[i]).toArray(String[]::new),
+                IntStream.of(kept).mapToObj(i -> values[i]).toArray());
     }
 
     public boolean is(String key, Object value) {
-        return plain(value).equals(values.get(key));
+        return plain(value).equals(get(key));
     }
 
     public Optional<String> text(String key) {
-        return Optional.ofNullable(values.get(key)).map(String::valueOf);
+        return Optional.ofNullable(get(key)).map(String::valueOf);
     }
 
     /** The whole number under {@code key}, or 0 if there is none. */
     public long count(String key) {
-        return values.get(key) instanceof Number number ? number.longValue() : 0;
+        return get(key) instanceof Number number ? number.longValue() : 0;
     }
 
     @JsonValue
     public Map<String, Object> asMap() {
-        return values;
+        Map<String, Object> map = new LinkedHashMap<>();
+        for (int i = 0; i < keys.length; i++) {
+            map.put(keys[i], values[i]);
+        }
+        return map;
+    }
+
+    private @Nullable Object get(String key) {
+        int at = indexOf(key);
+        return at < 0 ? null : values[at];
+    }
+
+    private int indexOf(String key) {
+        return Arrays.asList(keys).indexOf(key);
     }
 
     private static Object plain(Object value) {
@@ -60,18 +107,25 @@ public final class Params {
         return value instanceof Integer whole ? Long.valueOf(whole.longValue()) : value;
     }
 
+    /** The order of the keys does not count. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Params params && values.equals(params.values);
+        return other instanceof Params params
+                && keys.length == params.keys.length
+                && IntStream.range(0, keys.length).allMatch(i -> values[i].equals(params.get(keys[i])));
     }
 
     @Override
     public int hashCode() {
-        return values.hashCode();
+        int hash = 0;
+        for (int i = 0; i < keys.length; i++) {
+            hash += keys[i].hashCode() * values[i].toString().hashCode();
+        }
+        return hash;
     }
 
     @Override
     public String toString() {
-        return values.toString();
+        return asMap().toString();
     }
 }

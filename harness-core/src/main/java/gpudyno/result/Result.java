@@ -2,11 +2,14 @@ package gpudyno.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param instance the cloud instance type, stated or found
  * @param software versions and library locations by name
+ * @param environment the variables of NCCL and libfabric that were in force
  */
 public record Result(
         int schemaVersion,
@@ -24,6 +28,7 @@ public record Result(
         Stated stated,
         @Nullable Host host,
         Map<String, String> software,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> environment,
         List<Device> devices,
         List<Link> links,
         List<Finding> findings,
@@ -35,17 +40,43 @@ public record Result(
         Fields.require(origin != null, "origin must be measured, mock or imported");
         stated = requireNonNullElse(stated, Stated.NOTHING);
         software = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(software, Map.of())));
+        environment = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(environment, Map.of())));
         devices = Fields.orEmpty(devices);
         links = Fields.orEmpty(links);
         findings = Fields.orEmpty(findings);
         measurements = Fields.orEmpty(measurements);
+        Set<Integer> indices = devices.stream().map(Device::index).collect(Collectors.toSet());
+        Fields.require(indices.size() == devices.size(), "two devices have the same index");
         Fields.require(
-                devices.stream().map(Device::index).distinct().count() == devices.size(),
-                "two devices have the same index");
+                measurements.stream().allMatch(one -> indices.containsAll(one.devices()))
+                        && links.stream().allMatch(link -> indices.containsAll(link.devices())),
+                "a measurement or link names a device that is not listed");
+    }
+
+    /** Whether the devices are all that the machine has, and not a choice among them. */
+    public boolean listsAllDevices() {
+        return run == null || run.chosenDevices().isEmpty();
     }
 
     public Optional<Device> device(int index) {
         return devices.stream().filter(device -> device.index() == index).findFirst();
+    }
+
+    public Result withLinks(List<Link> others) {
+        return new Result(
+                schemaVersion,
+                origin,
+                label,
+                instance,
+                run,
+                stated,
+                host,
+                software,
+                environment,
+                devices,
+                others,
+                findings,
+                measurements);
     }
 
     public Result withDevices(List<Device> others) {
@@ -58,6 +89,7 @@ public record Result(
                 stated,
                 host,
                 software,
+                environment,
                 others,
                 links,
                 findings,

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -17,7 +16,11 @@ public final class ResultReader {
 
     /** Reads one result; {@code source} names it in messages. */
     public static Result read(InputStream input, String source) throws IOException {
-        JsonNode document = parse(input, source);
+        return read(parse(input, source), source);
+    }
+
+    /** The same for a document that has been parsed. */
+    public static Result read(JsonNode document, String source) throws IOException {
         JsonNode version = document.path("schema_version");
         if (!version.isIntegralNumber() || version.asDouble() < 1) {
             throw new InputException(
@@ -42,16 +45,19 @@ public final class ResultReader {
         }
     }
 
-    private static JsonNode parse(InputStream input, String source) throws IOException {
+    /** Parses one JSON document of any kind, or says where it is broken. */
+    public static JsonNode parse(InputStream input, String source) throws IOException {
         try {
             return Json.MAPPER.readTree(input);
-        } catch (JsonEOFException e) {
-            throw new InputException(source + " is cut off: its JSON ends early", e);
         } catch (JsonProcessingException e) {
+            // Jackson has a type for only some of the places where a document can end.
+            if (e.getOriginalMessage().startsWith("Unexpected end-of-input")) {
+                throw new InputException(source + " is cut off: its JSON ends early", e);
+            }
             JsonLocation at = e.getLocation();
             String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
             throw new InputException(
-                    source + " is not a gpudyno result: expected one JSON document, but" + place + " found: "
+                    source + " is damaged: expected one JSON document, but" + place + " found: "
                             + e.getOriginalMessage()
                                     .lines()
                                     .findFirst()

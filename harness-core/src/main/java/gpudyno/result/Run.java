@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param started an ISO 8601 instant
  * @param seconds how long it took; on the mock backend, by the model's clock
- * @param chosenDevices present if the user limited the run to some devices
+ * @param chosenDevices present if these may be only some of the machine's devices
  */
 public record Run(
-        List<String> command,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> command,
         @Nullable String profile,
         @Nullable String started,
-        double seconds,
+        @Nullable Double seconds,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> chosenDevices) {
     public Run {
         command = Fields.orEmpty(command);

@@ -30,7 +30,19 @@ class PeaksTest {
 
     private Optional<Peak> peak(List<Device> devices, List<Link> links, Probe probe) {
         Result result = new Result(
-                1, Origin.MOCK, null, null, null, Stated.NOTHING, null, Map.of(), devices, links, List.of(), List.of());
+                1,
+                Origin.MOCK,
+                null,
+                null,
+                null,
+                Stated.NOTHING,
+                null,
+                Map.of(),
+                Map.of(),
+                devices,
+                links,
+                List.of(),
+                List.of());
         return new Peaks(catalog, result).of(probe.without(Obstacle.INTERRUPTED).get(0));
     }
 

@@ -60,6 +60,7 @@ class MockBackendTest {
                 Stated.NOTHING,
                 null,
                 Map.of(),
+                Map.of(),
                 inventory.devices(),
                 inventory.links(),
                 List.of(),

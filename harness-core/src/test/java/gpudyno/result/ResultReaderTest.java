@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,14 @@ class ResultReaderTest {
         Result result = read("\uFEFF" + LEAST.replace("\n", "\r\n"), Charset.forName(charset));
         assertThat(result.measurements().get(0).value()).isEqualTo(263);
         assertThat(result.links()).isEmpty();
+    }
+
+    @Test
+    void aFileThatEndsAnywhereIsCalledCutOff() {
+        for (int length = LEAST.indexOf('{') + 1; length < LEAST.strip().length(); length++) {
+            String start = LEAST.substring(0, length);
+            assertThatThrownBy(() -> read(start, UTF_8)).as(start).hasMessageContaining("node.json is cut off");
+        }
     }
 
     @ParameterizedTest

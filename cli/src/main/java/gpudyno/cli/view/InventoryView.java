@@ -3,7 +3,6 @@ package gpudyno.cli.view;
 import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.result.Device;
-import gpudyno.result.Finding;
 import gpudyno.result.Host;
 import gpudyno.result.Link;
 import gpudyno.result.Numbers;
@@ -59,16 +58,6 @@ public record InventoryView(Terminal terminal) {
         }
     }
 
-    public void printFindings(List<Finding> findings) {
-        for (Finding finding : findings) {
-            switch (finding.severity()) {
-                case FAIL -> terminal.line(Terminal.Style.FAILURE, "Failed: " + finding.message());
-                case WARN -> terminal.line(Terminal.Style.WARNING, "Warning: " + finding.message());
-                case INFO -> terminal.line("Note: " + finding.message());
-            }
-        }
-    }
-
     private void devices(List<Device> devices) {
         Table table = new Table(
                 "RLLRLLLRR",
@@ -96,7 +85,7 @@ public record InventoryView(Terminal terminal) {
     }
 
     private static String link(Link link) {
-        if (!link.peerAccess()) {
+        if (link.lacksPeerAccess()) {
             return "no";
         }
         return link.nvlinks() == null || link.nvlinks() == 0 ? "yes" : "NV" + link.nvlinks();

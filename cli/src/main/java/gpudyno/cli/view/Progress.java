@@ -2,6 +2,7 @@ package gpudyno.cli.view;
 
 import gpudyno.probe.Pace;
 import gpudyno.probe.Probe;
+import gpudyno.probe.Wording;
 import java.util.List;
 
 /** Shows what is being measured and how long is left. */
@@ -27,8 +28,7 @@ public final class Progress {
 
     public void starting(int position, double nowSeconds) {
         Probe probe = probes.get(position);
-        String devices =
-                probe.devices().size() > 4 ? probe.devices().size() + " GPUs" : Wording.devices(probe.devices());
+        String devices = Wording.devices(probe.devices());
         String text = "[" + (position + 1) + "/" + probes.size() + "] " + probe.id() + " on " + devices + ", about "
                 + Wording.duration(secondsLeft(position, nowSeconds)) + " left";
         String group =

@@ -10,13 +10,12 @@ import gpudyno.probe.Engine;
 import gpudyno.probe.PeerProbe;
 import gpudyno.probe.Plan;
 import gpudyno.probe.Unit;
-import gpudyno.result.Cause;
+import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import gpudyno.result.Origin;
 import gpudyno.result.Result;
 import gpudyno.result.Spread;
-import gpudyno.result.Status;
 import gpudyno.result.Telemetry;
 import java.util.Collections;
 import java.util.Comparator;
@@ -35,7 +34,6 @@ import java.util.stream.Collectors;
 
 /** The table of a finished run: measured beside datasheet, the P2P matrices, and what has no value. */
 public final class ResultView {
-    private static final int MOST_PLACES_NAMED = 4;
 
     private final Terminal terminal;
     private final Result result;
@@ -54,8 +52,6 @@ public final class ResultView {
         matrix("p2p.latency", "us per small copy from row to column");
         terminal.line("");
         throttling();
-        withoutValue(Status.SKIPPED, "Skipped");
-        withoutValue(Status.FAILED, "Failed");
     }
 
     private void figures() {
@@ -158,38 +154,6 @@ public final class ResultView {
         }
         probesByReason.forEach((reason, ids) -> terminal.line("Clocks were limited (" + reason + ") on "
                 + Wording.devices(List.copyOf(requireNonNull(devicesByReason.get(reason)))) + " during "
-                + some(List.copyOf(ids), ", ")));
-    }
-
-    private void withoutValue(Status status, String heading) {
-        result.measurements().stream()
-                .filter(measurement -> measurement.status() == status)
-                .collect(Collectors.groupingBy(
-                        measurement -> String.valueOf(measurement.reason()), LinkedHashMap::new, Collectors.toList()))
-                .forEach((reason, alike) -> {
-                    String ids = alike.stream().map(Measurement::id).distinct().collect(Collectors.joining(", "));
-                    if (status == Status.FAILED) {
-                        String places = some(
-                                alike.stream()
-                                        .map(Measurement::devices)
-                                        .distinct()
-                                        .map(Wording::devices)
-                                        .toList(),
-                                "; ");
-                        terminal.line(Terminal.Style.FAILURE, heading + " " + ids + " on " + places + ": " + reason);
-                    } else {
-                        Terminal.Style style = alike.get(0).cause() == Cause.UNSUPPORTED
-                                ? Terminal.Style.PLAIN
-                                : Terminal.Style.WARNING;
-                        terminal.line(style, heading + " " + alike.size() + " of " + ids + ": " + reason);
-                    }
-                });
-    }
-
-    private static String some(List<String> items, String separator) {
-        String named = items.stream().limit(MOST_PLACES_NAMED).collect(Collectors.joining(separator));
-        return items.size() > MOST_PLACES_NAMED
-                ? named + " and " + (items.size() - MOST_PLACES_NAMED) + " more"
-                : named;
+                + Wording.some(List.copyOf(ids), ", ")));
     }
 }

@@ -60,20 +60,14 @@ public final class Terminal {
         stream.println(coloured && style != Style.PLAIN ? style.code + harmless + "\033[0m" : harmless);
     }
 
-    /** Writes a document as it is. */
-    public synchronized void data(String text) {
-        stream.print(text);
-        stream.flush();
-    }
-
-    /** Whether something could not be written, to a full disk or a closed pipe. */
-    public boolean failed() {
-        return stream.checkError();
+    /** For documents, which are written as they are. */
+    public PrintStream stream() {
+        return stream;
     }
 
     public synchronized void clearStatus() {
         if (statusShown) {
-            data(ERASE_LINE);
+            stream.print(ERASE_LINE);
             statusShown = false;
         }
     }
@@ -84,7 +78,7 @@ public final class Terminal {
 
     /** A line that the next output replaces. */
     synchronized void status(String text) {
-        data(ERASE_LINE + text);
+        stream.print(ERASE_LINE + text);
         statusShown = true;
     }
 

@@ -1,0 +1,65 @@
+package gpudyno.check;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Identification;
+import gpudyno.importing.Inputs;
+import gpudyno.result.Finding;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** Judges each result by itself. */
+public final class Checker {
+    private static final List<BiConsumer<Node, Notes>> RULES = List.of(
+            (node, notes) -> new Outcomes(node, notes).judge(),
+            (node, notes) -> new Wiring(node, notes).judge(),
+            (node, notes) -> new Pairs(node, notes).judge(),
+            (node, notes) -> new Siblings(node, notes).judge(),
+            (node, notes) -> new Ranges(node, notes).judge(),
+            (node, notes) -> new Collectives(node, notes).judge(),
+            (node, notes) -> new Settings(node, notes).judge());
+
+    private Checker() {}
+
+    public static Verdict check(List<Inputs.Input> inputs, Stated stated, boolean strict, Catalog catalog) {
+        List<Finding> findings = new ArrayList<>();
+        List<String> remarks = new ArrayList<>();
+        long judged = 0;
+        for (Inputs.Input input : inputs) {
+            Result result = input.result();
+            Notes notes = judge(result, stated, catalog);
+            notes.findings().stream()
+                    .map(finding ->
+                            finding.file() == null ? finding.at(input.file().orElse(null), null) : finding)
+                    .forEach(finding -> findings.add(finding.withLabel(result.label())));
+            remarks.addAll(notes.remarks());
+            if (inputs.size() > 1 && notes.judged() == 0) {
+                remarks.add("nothing was judged for " + input.file().orElse("the logs"));
+            }
+            judged += notes.judged();
+        }
+        return Verdict.of(findings, judged, remarks, strict);
+    }
+
+    private static Notes judge(Result result, Stated given, Catalog catalog) {
+        Notes notes = new Notes();
+        if (result.origin() == Origin.MOCK) {
+            notes.add(Finding.info("mock", "MOCK: these figures are simulated, not measured"));
+            notes.remark("MOCK figures");
+        }
+        // An instance type that was only found, and not stated, says nothing about how many of its GPUs were lent.
+        Identification identified =
+                Identification.of(result, given.equals(Stated.NOTHING) ? result.stated() : given, catalog);
+        Stream.concat(result.findings().stream(), identified.findings().stream())
+                .distinct()
+                .forEach(notes::add);
+        Node node = new Node(result.withDevices(identified.devices()), given.orElse(result), catalog);
+        RULES.forEach(rule -> rule.accept(node, notes));
+        return notes;
+    }
+}

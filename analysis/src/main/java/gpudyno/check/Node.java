@@ -1,0 +1,130 @@
+package gpudyno.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.catalog.Accelerator;
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Instance;
+import gpudyno.catalog.Interconnect;
+import gpudyno.catalog.Peaks;
+import gpudyno.catalog.Quantity;
+import gpudyno.result.Device;
+import gpudyno.result.Link;
+import gpudyno.result.Measurement;
+import gpudyno.result.PcieLink;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A result with all that is known about its hardware. */
+final class Node {
+    final Result result;
+    final Stated stated;
+    final Catalog catalog;
+    final Peaks peaks;
+
+    private final Map<Integer, Optional<Accelerator>> accelerators = new HashMap<>();
+    private final Map<List<Integer>, Link> links = new HashMap<>();
+
+    Node(Result found, Stated stated, Catalog catalog) {
+        this.stated = stated;
+        this.catalog = catalog;
+        found.devices().forEach(device -> accelerators.put(device.index(), catalog.acceleratorOf(device)));
+        found.links().forEach(link -> links.put(pair(link.devices()), link));
+        inferBridges(found);
+        this.result = found.withLinks(List.copyOf(links.values()));
+        this.peaks = new Peaks(catalog, result);
+    }
+
+    static List<Integer> pair(List<Integer> devices) {
+        return devices.stream().sorted().toList();
+    }
+
+    /** A copy between two GPUs, as opposed to a ring or a failure of a whole run. */
+    static boolean isPairCopy(Measurement measurement) {
+        return measurement.ok()
+                && measurement.devices().size() == 2
+                && Set.of("p2p.bandwidth", "p2p.bidir").contains(measurement.id());
+    }
+
+    static double oneWay(Measurement copy) {
+        return copy.figure() / (copy.id().endsWith(".bidir") ? 2 : 1);
+    }
+
+    Stream<Measurement> ok(String family) {
+        return result.measurements().stream()
+                .filter(measurement -> measurement.ok() && measurement.family().equals(family));
+    }
+
+    Optional<Accelerator> accelerator(int device) {
+        return accelerators.getOrDefault(device, Optional.empty());
+    }
+
+    Optional<Accelerator> accelerator(Measurement measurement) {
+        return measurement.devices().stream().findFirst().flatMap(this::accelerator);
+    }
+
+    Optional<Instance> instance() {
+        return Optional.ofNullable(stated.instance()).flatMap(catalog::findInstance);
+    }
+
+    String model(Measurement measurement) {
+        return measurement.devices().stream()
+                .findFirst()
+                .flatMap(result::device)
+                .map(device -> requireNonNullElse(device.accelerator(), device.model()))
+                .orElse("");
+    }
+
+    Optional<Link> link(List<Integer> devices) {
+        return Optional.ofNullable(links.get(pair(devices)));
+    }
+
+    /** The NVLinks between two GPUs, as seen or as their model makes certain. */
+    Optional<Integer> nvlinks(List<Integer> devices) {
+        return link(devices)
+                .map(Link::nvlinks)
+                .or(() -> accelerator(devices.get(0)).flatMap(Accelerator::certainNvlinks));
+    }
+
+    boolean staged(Measurement copy) {
+        return copy.params().is("peer_access", false) || copy.params().is("peer_requested", false);
+    }
+
+    /** The PCIe link that a GPU really has, as far as that is known. */
+    Optional<PcieLink> pcie(Device device) {
+        return Optional.ofNullable(device.pcieUnderLoad())
+                .or(() -> Optional.ofNullable(device.board()).map(Device.Board::pcieMax))
+                .or(() -> instance()
+                        .filter(type -> type.pcieGeneration() != null)
+                        .flatMap(type -> catalog.machine(type).pcie()))
+                .filter(link -> accelerator(device.index())
+                        .map(known -> known.pcie().isPresent())
+                        .orElse(true));
+    }
+
+    /** Of cards with optional bridges, a pair that beats PCIe has one. */
+    private void inferBridges(Result found) {
+        found.measurements().stream()
+                .filter(copy -> isPairCopy(copy) && !copy.params().is("peer_requested", false))
+                .collect(Collectors.toMap(copy -> pair(copy.devices()), Node::oneWay, Math::max))
+                .forEach((pair, best) -> accelerator(pair.get(0))
+                        .filter(card -> card.interconnect() == Interconnect.NVLINK_PAIRS
+                                && link(pair).map(Link::nvlinks).isEmpty())
+                        .ifPresent(card -> links.put(
+                                pair,
+                                new Link(
+                                        pair,
+                                        link(pair).map(Link::peerAccess).orElse(null),
+                                        best > card.hostLinkGbPerSecond().orElseThrow()
+                                                ? card.count(Quantity.NVLINK_LINKS)
+                                                : 0,
+                                        null))));
+    }
+}

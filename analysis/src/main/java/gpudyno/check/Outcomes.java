@@ -1,0 +1,122 @@
+package gpudyno.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.probe.Wording;
+import gpudyno.result.Cause;
+import gpudyno.result.Finding;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Status;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reports the measurements that have no value, or one that was not timed as it should be. */
+record Outcomes(Node node, Notes notes) {
+    void judge() {
+        failures();
+        List<String> ungated = node.result.measurements().stream()
+                .filter(one -> one.details().is("timer", "ungated-events"))
+                .map(Measurement::id)
+                .distinct()
+                .toList();
+        if (!ungated.isEmpty()) {
+            notes.add(Finding.warn(
+                    "ungated",
+                    Notes.explained(
+                            "the gate timed out, so the host's submission time counts in "
+                                    + Wording.some(ungated, ", "),
+                            "a profiler, or a starved host",
+                            "measure again without either")));
+        }
+
+        node.result.measurements().stream()
+                .filter(measurement -> measurement.status() == Status.SKIPPED)
+                .collect(Collectors.groupingBy(
+                        measurement -> String.valueOf(measurement.reason()), LinkedHashMap::new, Collectors.toList()))
+                .forEach(this::skipped);
+    }
+
+    /** A GPU that fails by itself is also why its copies with others fail. */
+    private void failures() {
+        List<Measurement> failed = node.result.measurements().stream()
+                .filter(measurement -> measurement.status() == Status.FAILED)
+                .toList();
+        Set<List<Object>> failingAlone = failed.stream()
+                .filter(one -> one.devices().size() == 1)
+                .map(one -> List.<Object>of(kind(one), one.devices()))
+                .collect(Collectors.toSet());
+        Map<List<Object>, List<Measurement>> byCulprit = new LinkedHashMap<>();
+        for (Measurement failure : failed) {
+            List<Integer> culprit = failure.devices().stream()
+                    .map(List::of)
+                    .filter(alone -> failingAlone.contains(List.of(kind(failure), alone)))
+                    .findFirst()
+                    .orElse(Node.pair(failure.devices()));
+            List<Measurement> alike =
+                    byCulprit.computeIfAbsent(List.of(kind(failure), culprit), unused -> new ArrayList<>());
+            alike.add(
+                    failure.devices().size() == culprit.size()
+                                    && !alike.isEmpty()
+                                    && alike.get(0).devices().size() > culprit.size()
+                            ? 0
+                            : alike.size(),
+                    failure);
+        }
+        byCulprit.values().forEach(this::failed);
+    }
+
+    private void failed(List<Measurement> alike) {
+        Measurement first = alike.get(0);
+        String sizes = first.family().equals("collective")
+                        && first.cause() == Cause.WRONG_OUTPUT
+                        && first.params().count("bytes") > 0
+                ? " at "
+                        + Wording.some(
+                                alike.stream()
+                                        .map(one -> Numbers.bytes(one.params().count("bytes")))
+                                        .distinct()
+                                        .toList(),
+                                ", ")
+                : "";
+        String observed =
+                ids(alike) + " failed" + (first.devices().isEmpty() ? "" : " on " + Wording.devices(first.devices()))
+                        + sizes + ": " + first.reason();
+        String message = first.cause() == Cause.WRONG_OUTPUT
+                ? Notes.explained(
+                        observed,
+                        "faulty memory, a faulty link, or a faulty library",
+                        "do not use this machine until a second run is clean; see `nvidia-smi -q -d ECC`")
+                : Notes.explained(
+                        observed,
+                        "",
+                        first.family().equals("collective")
+                                ? "run it again with NCCL_DEBUG=INFO, and read the first WARN line of any rank"
+                                : "look for Xid errors in `dmesg`, and run it again");
+        notes.add(Finding.Severity.FAIL
+                .finding(kind(first), message, Node.pair(first.devices()))
+                .at(first));
+    }
+
+    private void skipped(String reason, List<Measurement> alike) {
+        boolean harmless = alike.get(0).cause() == Cause.UNSUPPORTED;
+        notes.add((harmless ? Finding.Severity.INFO : Finding.Severity.WARN)
+                .finding("skipped", "skipped " + alike.size() + " of " + ids(alike) + ": " + reason, List.of()));
+        if (!harmless) {
+            notes.remark("skipped " + ids(alike));
+        }
+    }
+
+    private static String kind(Measurement failure) {
+        return requireNonNullElse(failure.cause(), Cause.ERROR).keyword();
+    }
+
+    private static String ids(List<Measurement> measurements) {
+        return Wording.some(
+                measurements.stream().map(Measurement::id).distinct().toList(), ", ");
+    }
+}

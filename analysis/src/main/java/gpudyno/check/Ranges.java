@@ -1,0 +1,256 @@
+package gpudyno.check;
+
+import gpudyno.catalog.Accelerator;
+import gpudyno.catalog.HealthyRange;
+import gpudyno.catalog.HealthyRange.Kind;
+import gpudyno.catalog.Peak;
+import gpudyno.catalog.Quantity;
+import gpudyno.probe.Engine;
+import gpudyno.probe.Wording;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Params;
+import gpudyno.result.PcieLink;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Holds memory, GEMM and copy figures against what healthy hardware of their kind reaches. */
+record Ranges(Node node, Notes notes) {
+    /** Rounding in a datasheet and a timer's error stay within this. */
+    private static final double ABOVE_PEAK = 1.02;
+
+    /** More slow pairs than this are one problem of the machine. */
+    private static final int MOST_SEPARATE_PAIRS = 8;
+
+    /** A pinned copy by the copy engine with nothing else going on, which is the one that measures the link. */
+    static boolean isPlainHostCopy(Measurement copy) {
+        Params params = copy.params();
+        return Set.of("host.h2d", "host.d2h").contains(copy.id())
+                && params.is("pinned", true)
+                && params.is("engine", Engine.COPY)
+                && !params.is("concurrent", true)
+                && !params.is("contended", true);
+    }
+
+    void judge() {
+        Map<List<Object>, List<Measurement>> groups = new LinkedHashMap<>();
+        Set<String> withoutPeak = new LinkedHashSet<>();
+        for (Measurement measurement : node.result.measurements()) {
+            if (measurement.ok() && !measurement.family().equals("collective")) {
+                ladder(measurement)
+                        .ifPresentOrElse(
+                                ladder -> groups.computeIfAbsent(
+                                                List.of(Wording.title(measurement), ladder),
+                                                unused -> new ArrayList<>())
+                                        .add(measurement),
+                                () -> withoutPeak.add(measurement.id()));
+            }
+        }
+        groups.forEach((key, alike) -> judge(alike, (Ladder) key.get(1)));
+        if (!withoutPeak.isEmpty()) {
+            notes.add(Finding.info(
+                    "no-range", "no datasheet figure or healthy range is known for " + String.join(", ", withoutPeak)));
+        }
+        if (node.result.devices().stream().anyMatch(device -> device.accelerator() == null)) {
+            notes.remark(Notes.NAME_THE_GPU);
+        }
+    }
+
+    private void judge(List<Measurement> alike, Ladder ladder) {
+        Measurement first = alike.get(0);
+        List<Measurement> impossible = alike.stream()
+                .filter(one -> one.figure() > ABOVE_PEAK * ladder.peak())
+                .toList();
+        List<Measurement> low = alike.stream()
+                .filter(one -> severity(one, ladder) != Finding.Severity.INFO)
+                .toList();
+        Finding.Severity worst = alike.stream()
+                .map(one -> severity(one, ladder))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        String yours = Notes.span(alike.stream().mapToDouble(Measurement::figure));
+        if (first.id().endsWith(".bidir")) {
+            yours += " both ways, or "
+                    + Notes.span(alike.stream()
+                            .mapToDouble(Node::oneWay)
+                            .map(rate ->
+                                    rate < 100 ? Numbers.significant(rate, 3).doubleValue() : Math.round(rate)))
+                    + " of " + Numbers.text(ladder.peak() / 2) + " GB/s one way";
+        }
+        notes.add(ladder.finding(
+                Wording.title(first),
+                yours,
+                impossible.isEmpty() ? ladder.verdict(worst) : "above the peak",
+                gpus(alike)));
+        if (ladder.range().isPresent()) {
+            notes.judged(alike.stream()
+                    .filter(one -> one.figure() <= ABOVE_PEAK * ladder.peak())
+                    .toList());
+        }
+        if (!impossible.isEmpty()) {
+            abovePeak(impossible, ladder);
+        }
+        List<Measurement> unexplained = low.stream()
+                .filter(one -> !first.family().equals("p2p")
+                        || !notes.blames("slow-link", one.devices())
+                        || worst == Finding.Severity.FAIL)
+                .toList();
+        boolean widespread = first.family().equals("p2p")
+                && unexplained.stream()
+                                .map(one -> Node.pair(one.devices()))
+                                .distinct()
+                                .count()
+                        > MOST_SEPARATE_PAIRS;
+        unexplained.stream()
+                .sorted(Comparator.comparingDouble(Measurement::figure))
+                .forEach(one -> tooLow(one, ladder, widespread ? gpus(unexplained) : Node.pair(one.devices())));
+    }
+
+    /** Where the link itself is unknown, half of the card's rate is an older or narrower slot, which only warns. */
+    private Finding.Severity severity(Measurement measurement, Ladder ladder) {
+        Finding.Severity severity = ladder.severityOf(measurement.figure());
+        boolean lesserSlot = measurement.family().equals("host")
+                && node.pcie(device(measurement)).isEmpty()
+                && ladder.severityOf(2 * measurement.figure()) == Finding.Severity.INFO;
+        return lesserSlot && severity == Finding.Severity.FAIL ? Finding.Severity.WARN : severity;
+    }
+
+    private void tooLow(Measurement low, Ladder ladder, List<Integer> devices) {
+        List<Integer> blamed = devices.stream()
+                .filter(gpu -> notes.blames(Causes.kind(low), List.of(gpu)))
+                .findFirst()
+                .map(List::of)
+                .orElse(devices);
+        String observed =
+                Wording.devices(devices) + ": " + Wording.title(low) + " is " + (devices.size() > 2 ? "as low as " : "")
+                        + Notes.number(low.figure()) + " " + low.unit() + ", where " + ladder.healthy();
+        HealthyRange range = ladder.range().orElseThrow();
+        notes.addSlow(
+                severity(low, ladder).finding(Causes.kind(low), observed, blamed),
+                new Causes(node).of(low, low.figure() / ladder.peak() / range.high()),
+                low);
+    }
+
+    private void abovePeak(List<Measurement> impossible, Ladder ladder) {
+        Measurement first = impossible.get(0);
+        boolean memory = first.family().equals("memory");
+        notes.add(Finding.Severity.WARN
+                .finding(
+                        memory ? "fits-in-cache" : "above-peak",
+                        Notes.explained(
+                                Wording.title(first) + " is "
+                                        + Notes.span(impossible.stream().mapToDouble(Measurement::figure)) + " "
+                                        + first.unit() + ", above the peak of " + Numbers.text(ladder.peak()),
+                                memory
+                                        ? "a buffer that fitted in the L2 cache, or another GPU than the one named"
+                                        : "another GPU than the one named, or raised clocks",
+                                memory
+                                        ? "measure with buffers of 64 times L2, as `gpudyno run` does"
+                                        : "check --gpu and --instance"),
+                        gpus(impossible))
+                .at(first));
+    }
+
+    private Optional<Ladder> ladder(Measurement measurement) {
+        return node.peaks.of(measurement).map(peak -> {
+            Optional<Accelerator> card = node.accelerator(measurement);
+            Optional<HealthyRange> range = card.flatMap(known -> kind(measurement))
+                    .flatMap(kind -> node.catalog.range(kind, card, Long.MAX_VALUE));
+            return switch (measurement.family()) {
+                case "host", "p2p" -> linkLadder(measurement, peak.value(), range);
+                default ->
+                    new Ladder(chipSteps(measurement, peak), peak.value(), range, "healthy " + node.model(measurement));
+            };
+        });
+    }
+
+    private String chipSteps(Measurement measurement, Peak peak) {
+        String figure = Numbers.text(peak.value()) + " " + measurement.unit();
+        boolean sparseHeadline = measurement.family().equals("gemm")
+                && !measurement.id().matches("gemm.fp(64|32|4)")
+                && node.accelerator(measurement)
+                        .filter(card -> card.count(Quantity.SPARSITY_FACTOR) == 2)
+                        .isPresent();
+        if (sparseHeadline) {
+            return "the headline of " + Numbers.text(2 * peak.value()) + " needs sparsity; dense is " + figure;
+        }
+        return (peak.derived() ? "the driver's attributes give " : "the datasheet says ") + figure;
+    }
+
+    /** A copy over PCIe is held against the link that its GPUs really have; that it is a lesser one warns by itself. */
+    private Ladder linkLadder(Measurement copy, double rated, Optional<HealthyRange> range) {
+        int ways = copy.id().endsWith(".bidir") ? 2 : 1;
+        boolean overNvlink = copy.family().equals("p2p")
+                && node.peaks
+                        .hostLink(device(copy))
+                        .filter(host -> host.value() * ways == rated)
+                        .isEmpty();
+        Optional<PcieLink> real = copy.devices().stream()
+                .flatMap(gpu -> node.result.device(gpu).flatMap(node::pcie).stream())
+                .min(Comparator.comparingDouble(PcieLink::oneWayGbPerSecond))
+                .filter(link -> !overNvlink);
+        double oneWay = real.map(PcieLink::oneWayGbPerSecond).orElse(rated / ways);
+        String name = overNvlink
+                ? "NVLink"
+                : real.or(() -> node.accelerator(copy).flatMap(Accelerator::pcie))
+                        .map(PcieLink::toString)
+                        .orElse("the host link");
+        return new Ladder(Ladder.bothWays(name + " at ", oneWay), oneWay * ways, range, "healthy links");
+    }
+
+    private Optional<Kind> kind(Measurement measurement) {
+        Params params = measurement.params();
+        return Optional.ofNullable(
+                switch (measurement.id()) {
+                    case "memory.read" -> Kind.MEMORY_READ;
+                    case "memory.write" -> Kind.MEMORY_WRITE;
+                    case "memory.copy", "memory.triad" ->
+                        params.is("engine", Engine.COPY)
+                                        || measurement.details().text("tool").isPresent()
+                                ? Kind.DRIVER_COPY
+                                : Kind.MEMORY_COPY;
+                    case "gemm.fp16", "gemm.bf16" ->
+                        params.is("phase", "sustained") ? Kind.GEMM_16_SUSTAINED : Kind.GEMM_16_BURST;
+                    case "gemm.fp8" -> params.is("phase", "sustained") ? null : Kind.GEMM_FP8;
+                    case "host.h2d", "host.d2h" -> isPlainHostCopy(measurement) ? Kind.HOST_LINK : null;
+                    case "p2p.bandwidth", "p2p.bidir" -> peerKind(measurement);
+                    default -> null;
+                });
+    }
+
+    private @Nullable Kind peerKind(Measurement copy) {
+        boolean twoWay = copy.id().equals("p2p.bidir") || copy.params().is("contended", true);
+        boolean kernel = copy.params().is("engine", Engine.KERNEL);
+        if (node.staged(copy)) {
+            return twoWay || node.accelerator(copy).flatMap(Accelerator::pcie).isEmpty() ? null : Kind.STAGED_PEER;
+        }
+        if (node.nvlinks(copy.devices()).orElse(0) == 0) {
+            return twoWay || kernel ? null : Kind.PCIE_PEER;
+        }
+        if (kernel) {
+            return twoWay ? null : Kind.NVLINK_KERNEL;
+        }
+        return twoWay ? Kind.NVLINK_TWO_WAY : Kind.NVLINK_COPY;
+    }
+
+    private Device device(Measurement measurement) {
+        return node.result.device(measurement.devices().get(0)).orElseThrow();
+    }
+
+    private static List<Integer> gpus(List<Measurement> measurements) {
+        return measurements.stream()
+                .flatMap(one -> one.devices().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}

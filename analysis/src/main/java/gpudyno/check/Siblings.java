@@ -1,0 +1,119 @@
+package gpudyno.check;
+
+import gpudyno.probe.Engine;
+import gpudyno.probe.Wording;
+import gpudyno.result.Finding;
+import gpudyno.result.Measurement;
+import gpudyno.result.Params;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Judges each GPU against the others of its model, which needs no catalog entry. */
+record Siblings(Node node, Notes notes) {
+    /** With all GPUs copying, a GPU that keeps less of its own rate than this shares something. */
+    private static final double SHARED_BELOW = 0.75;
+
+    /** The shares of the siblings' figure under which one warns and fails. */
+    private record Limits(double warn, double fail) {}
+
+    /** The upper quartile: most of the machine may be slow, but one high outlier must not set the bar. */
+    static double reference(Collection<Measurement> alike) {
+        double[] sorted =
+                alike.stream().mapToDouble(Measurement::figure).sorted().toArray();
+        return sorted[(int) Math.ceil(0.75 * (sorted.length - 1))];
+    }
+
+    /** Measurements that should agree, whatever their device, size or shape. */
+    static List<Object> likeness(Node node, Measurement measurement) {
+        return List.of(
+                measurement.id(),
+                node.model(measurement),
+                measurement.params().without(Set.of("bytes", "m", "n", "k", "library", "peer_access")));
+    }
+
+    void judge() {
+        Stream.of("memory", "gemm", "host")
+                .flatMap(node::ok)
+                .filter(measurement ->
+                        measurement.devices().size() == 1 && limits(measurement).isPresent())
+                .collect(Collectors.groupingBy(
+                        measurement -> likeness(node, measurement), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .filter(alike -> alike.size() > 1)
+                .forEach(this::compare);
+        sharedHostLinks();
+    }
+
+    /** Healthy GPUs differ by 5% or more in GEMM, and by more once cooling matters. */
+    private static Optional<Limits> limits(Measurement measurement) {
+        Params params = measurement.params();
+        return switch (measurement.family()) {
+            case "memory" ->
+                params.is("sweep", true) || measurement.id().equals("memory.latency")
+                        ? Optional.empty()
+                        : Optional.of(new Limits(0.93, 0.9));
+            case "gemm" ->
+                Optional.of(params.is("phase", "sustained") ? new Limits(0.89, 0.7) : new Limits(0.91, 0.89));
+            default -> Ranges.isPlainHostCopy(measurement) ? Optional.of(new Limits(0.85, 0.6)) : Optional.empty();
+        };
+    }
+
+    private void compare(List<Measurement> alike) {
+        notes.judged(alike);
+        double reference = reference(alike);
+        for (Measurement measurement : alike) {
+            double share = measurement.figure() / reference;
+            Limits limits = limits(measurement).orElseThrow();
+            if (share < limits.warn) {
+                String observed = Wording.devices(measurement.devices()) + ": " + Wording.title(measurement) + " is "
+                        + Notes.number(measurement.figure()) + " " + measurement.unit() + ", " + Wording.percent(share)
+                        + " of the " + Notes.number(reference) + " that others here reach";
+                Finding.Severity severity = share < limits.fail ? Finding.Severity.FAIL : Finding.Severity.WARN;
+                notes.addSlow(
+                        severity.finding(Causes.kind(measurement), observed, measurement.devices()),
+                        new Causes(node).of(measurement, share),
+                        measurement);
+            }
+        }
+    }
+
+    private void sharedHostLinks() {
+        Map<List<Object>, Double> alone = node.ok("host")
+                .filter(Ranges::isPlainHostCopy)
+                .collect(Collectors.toMap(copy -> List.of(copy.id(), copy.devices()), Measurement::figure, Math::max));
+        ToDoubleFunction<Measurement> kept =
+                copy -> copy.figure() / alone.getOrDefault(List.of(copy.id(), copy.devices()), Double.NaN);
+        List<Measurement> slowed = node.ok("host")
+                .filter(copy -> copy.params().is("concurrent", true)
+                        && copy.params().is("engine", Engine.COPY)
+                        && copy.params().is("contended", false)
+                        && kept.applyAsDouble(copy) < SHARED_BELOW)
+                .toList();
+        if (!slowed.isEmpty()) {
+            List<Integer> devices = slowed.stream()
+                    .flatMap(copy -> copy.devices().stream())
+                    .distinct()
+                    .sorted()
+                    .toList();
+            notes.add(Finding.Severity.INFO.finding(
+                    "shared-host-link",
+                    Notes.explained(
+                            Wording.devices(devices) + " keep as little as "
+                                    + Wording.percent(slowed.stream()
+                                            .mapToDouble(kept)
+                                            .min()
+                                            .orElseThrow()) + " of their host bandwidth when all GPUs copy at once",
+                            "a shared PCIe switch or the limit of host memory, both usually by design",
+                            "see which GPUs `nvidia-smi topo -m` joins by PIX or PXB"),
+                    devices));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Judges a result against healthy ranges and against itself, and names likely causes. See docs/checking.md. */
+@NullMarked
+package gpudyno.check;
+
+import org.jspecify.annotations.NullMarked;

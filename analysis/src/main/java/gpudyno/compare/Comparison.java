@@ -1,0 +1,35 @@
+package gpudyno.compare;
+
+import gpudyno.result.Finding;
+import gpudyno.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Compares two results, or more as a fleet. */
+public final class Comparison {
+    /** A decisive figure fails when it is this much slower. */
+    static final double FAILING_LOSS = 0.1;
+
+    private Comparison() {}
+
+    /** {@code unreadable} has a finding for each file that could not be read. */
+    public static Verdict of(List<Digest> digests, List<Finding> unreadable, boolean strict) {
+        List<Finding> findings = new ArrayList<>(unreadable);
+        List<String> remarks = new ArrayList<>();
+        if (digests.stream().anyMatch(digest -> digest.model().endsWith("(MOCK)"))) {
+            findings.add(Finding.info("mock", "MOCK: simulated figures are among these"));
+            remarks.add("MOCK figures");
+        }
+        digests.forEach(digest -> digest.failures().forEach(failure -> findings.add(digest.own(failure))));
+        long judged = digests.size() == 2
+                ? new Change(digests.get(0), digests.get(1), findings).judge()
+                : new Fleet(digests, findings).judge();
+        if (judged == 0) {
+            remarks.add("give two results with figures in common, or three or more of like machines");
+        }
+        if (!unreadable.isEmpty()) {
+            remarks.add(unreadable.size() + " of " + (unreadable.size() + digests.size()) + " files could not be read");
+        }
+        return Verdict.of(findings, judged, remarks, strict);
+    }
+}

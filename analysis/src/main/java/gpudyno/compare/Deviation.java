@@ -1,0 +1,88 @@
+package gpudyno.compare;
+
+import gpudyno.probe.Wording;
+import gpudyno.result.Finding;
+import gpudyno.result.Numbers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A figure that differs from its reference by more than noise.
+ *
+ * @param gain negative where it is slower
+ */
+record Deviation(Metric metric, Digest.Figure figure, double reference, double gain) {
+    /** More slow links than this are one problem of the machine. */
+    private static final int MOST_SEPARATE_PARTS = 8;
+
+    private Finding.Severity severity() {
+        if (gain > 0) {
+            return Finding.Severity.INFO;
+        }
+        return metric.decisive() && -gain >= Comparison.FAILING_LOSS ? Finding.Severity.FAIL : Finding.Severity.WARN;
+    }
+
+    /**
+     * One finding for each GPU or link that deviates, or one for the machine where all or many do.
+     *
+     * @param than what the reference is, such as "the fleet's"
+     */
+    static List<Finding> findings(List<Deviation> deviations, int gpus, String than) {
+        List<Finding> findings = new ArrayList<>();
+        boolean slowLinks = deviations.stream()
+                .anyMatch(one -> one.gain < 0 && one.metric.kind().equals("slow-link"));
+        deviations.stream()
+                .filter(one -> !(slowLinks && one.metric.id().equals("p2p.ring")))
+                .collect(Collectors.groupingBy(
+                        one -> one.gain > 0 ? "faster" : one.metric.kind(), LinkedHashMap::new, Collectors.toList()))
+                .forEach((kind, ofKind) -> {
+                    Map<List<Integer>, List<Deviation>> parts = ofKind.stream()
+                            .collect(Collectors.groupingBy(
+                                    one -> one.metric.devices().stream()
+                                            .sorted()
+                                            .toList(),
+                                    LinkedHashMap::new,
+                                    Collectors.toList()));
+                    boolean everyGpu =
+                            gpus > 1 && IntStream.range(0, gpus).allMatch(gpu -> parts.containsKey(List.of(gpu)));
+                    if (everyGpu || parts.size() > MOST_SEPARATE_PARTS) {
+                        findings.add(finding(
+                                kind.equals("faster") ? kind : "slow-node",
+                                parts.keySet().stream()
+                                        .flatMap(List::stream)
+                                        .distinct()
+                                        .sorted()
+                                        .toList(),
+                                ofKind,
+                                than));
+                    } else {
+                        parts.forEach((devices, ofPart) -> findings.add(finding(kind, devices, ofPart, than)));
+                    }
+                });
+        return findings;
+    }
+
+    private static Finding finding(String kind, List<Integer> devices, List<Deviation> signs, String than) {
+        Deviation worst = Collections.min(
+                signs, Comparator.comparing(Deviation::severity).thenComparingDouble(one -> -Math.abs(one.gain)));
+        List<String> others = signs.stream()
+                .map(one -> one.metric.id())
+                .filter(id -> !id.equals(worst.metric.id()))
+                .distinct()
+                .toList();
+        return worst.severity()
+                .finding(
+                        kind,
+                        Wording.devices(devices) + ": " + worst.figure.title() + " is " + worst.figure.text() + ", "
+                                + Wording.percent(Math.abs(worst.gain)) + (worst.gain > 0 ? " faster" : " slower")
+                                + " than " + than + " " + Numbers.text(worst.reference)
+                                + (others.isEmpty() ? "" : "; so are " + Wording.some(others, ", ")),
+                        devices);
+    }
+}

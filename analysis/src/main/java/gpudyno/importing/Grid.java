@@ -1,0 +1,83 @@
+package gpudyno.importing;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A matrix with numbered rows and columns, as far as it is complete.
+ *
+ * @param rows the cells of each row by its number; a cell is absent where the tool prints N/A
+ */
+record Grid(int line, int columns, NavigableMap<Integer, List<Optional<Double>>> rows) {
+    /** Room for a launcher's prefix or a stray log line before a heading or row. */
+    private static final int MOST_STRAY_WORDS = 40;
+
+    /** Both tools print two decimals, so a cell with fewer was cut off. */
+    static final Predicate<String> DECIMAL_CELL = word -> word.equals("N/A")
+            || (word.indexOf('.') > 0 && word.indexOf('.') == word.length() - 3 && Tokens.isNumber(word));
+
+    /** One cell that has a value. */
+    record Cell(int row, int column, double value) {}
+
+    /** Reads the column numbers and then the rows, at most {@code mostRows} of them or as many as there are columns. */
+    static Grid read(Tokens tokens, Predicate<String> isCell, int mostRows) {
+        int line = tokens.line();
+        NavigableMap<Integer, List<Optional<Double>>> rows = new TreeMap<>();
+        int columns = 0;
+        if (seek(tokens, offset -> tokens.peek(offset).equals("0"))) {
+            for (; tokens.at(String.valueOf(columns)); columns++) {
+                tokens.skip(1);
+            }
+        }
+        int width = columns;
+        // Rows may have been left out, as in a paste that shows only the first and last few.
+        IntPredicate nextRow = offset -> Tokens.isIndex(tokens.peek(offset))
+                && Integer.parseInt(tokens.peek(offset)) < Math.min(width, mostRows)
+                && (rows.isEmpty() || Integer.parseInt(tokens.peek(offset)) > rows.lastKey())
+                && IntStream.rangeClosed(1, width).allMatch(cell -> isCell.test(tokens.peek(offset + cell)));
+        while (width > 0
+                && (rows.isEmpty() || rows.lastKey() < Math.min(width, mostRows) - 1)
+                && seek(tokens, nextRow)) {
+            int row = Integer.parseInt(tokens.next());
+            rows.put(
+                    row,
+                    Stream.generate(tokens::next).limit(width).map(Grid::value).toList());
+        }
+        return new Grid(line, columns, rows);
+    }
+
+    static Optional<Double> value(String cell) {
+        return Tokens.isNumber(cell) ? Optional.of(Double.valueOf(cell)) : Optional.empty();
+    }
+
+    List<Cell> cells() {
+        List<Cell> cells = new ArrayList<>();
+        rows.forEach((row, values) -> IntStream.range(0, values.size())
+                .forEach(column -> values.get(column).ifPresent(value -> cells.add(new Cell(row, column, value)))));
+        return cells;
+    }
+
+    /** Moves to a match nearby, but never into the next matrix, whose title ends with its unit. */
+    private static boolean seek(Tokens tokens, IntPredicate matches) {
+        for (int offset = 0;
+                offset < MOST_STRAY_WORDS
+                        && !Set.of("", "(GB/s)", "(us)", "(ns)", "SUM", "CPU").contains(tokens.peek(offset));
+                offset++) {
+            if (matches.test(offset)) {
+                if (offset > 0) {
+                    tokens.skip(offset);
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+}

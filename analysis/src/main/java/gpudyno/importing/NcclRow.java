@@ -1,0 +1,64 @@
+package gpudyno.importing;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One row of an nccl-tests table.
+ *
+ * @param op empty where the table has no such column
+ * @param root -1 where there is none
+ * @param halves out of place and then in place, as far as they were printed
+ */
+record NcclRow(long bytes, long count, String type, String op, int root, List<Half> halves) {
+    static final Map<String, Integer> TYPE_BYTES = Map.ofEntries(
+            Map.entry("char", 1),
+            Map.entry("int8", 1),
+            Map.entry("uint8", 1),
+            Map.entry("f8e4m3", 1),
+            Map.entry("f8e5m2", 1),
+            Map.entry("half", 2),
+            Map.entry("bfloat16", 2),
+            Map.entry("int", 4),
+            Map.entry("int32", 4),
+            Map.entry("uint32", 4),
+            Map.entry("float", 4),
+            Map.entry("int64", 8),
+            Map.entry("uint64", 8),
+            Map.entry("double", 8));
+
+    static final Set<String> OPS = Set.of("none", "sum", "prod", "max", "min", "avg", "mulsum");
+
+    /**
+     * One timing.
+     *
+     * @param time in the table's unit
+     * @param check the count of wrong values, or in old versions the largest error; NaN if it was not checked
+     */
+    record Half(double time, double algbw, double busbw, double check) {
+        boolean checked() {
+            return !Double.isNaN(check);
+        }
+    }
+
+    boolean reduces() {
+        return !op.isEmpty() && !op.equals("none");
+    }
+
+    /** The size over the count: the ranks where the count is one rank's part, and otherwise 1. */
+    long parts() {
+        long partBytes = count * TYPE_BYTES.getOrDefault(type, 0);
+        return partBytes > 0 && bytes % partBytes == 0 ? bytes / partBytes : 0;
+    }
+
+    /** The rounding error per rank that the tool itself accepts. */
+    double tolerance() {
+        return switch (type) {
+            case "half", "bfloat16" -> 1e-2;
+            case "float" -> 1e-5;
+            case "double" -> 1e-12;
+            default -> 0;
+        };
+    }
+}

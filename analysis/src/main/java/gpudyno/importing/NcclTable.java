@@ -1,0 +1,182 @@
+package gpudyno.importing;
+
+import gpudyno.probe.Unit;
+import gpudyno.result.Cause;
+import gpudyno.result.Measurement;
+import gpudyno.result.Params;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One run of nccl-tests as it was printed, in text or JSON, and its conversion. */
+final class NcclTable {
+    static final String TOOL = "nccl-tests";
+
+    private static final Pattern PROGRAM = Pattern.compile("(?:.*/)?([a-z_]+?)_(?:perf(?:_mpi)?|test)");
+    private static final Set<String> COLLECTIVES = Set.of(
+            "all_reduce",
+            "all_gather",
+            "reduce_scatter",
+            "broadcast",
+            "reduce",
+            "alltoall",
+            "alltoallv",
+            "sendrecv",
+            "gather",
+            "scatter",
+            "hypercube");
+
+    final ToolRun run;
+    final List<NcclRow> rows = new ArrayList<>();
+
+    /** What the tool called itself, and what a command line before it suggests. */
+    Optional<String> name = Optional.empty();
+
+    Optional<String> hint = Optional.empty();
+
+    Optional<String> abort = Optional.empty();
+    boolean concluded;
+    boolean failedItsCheck;
+    int brokenRows;
+
+    boolean hasRootAndOp;
+
+    /** Old versions print the largest error where new ones count wrong values. */
+    boolean printsErrors;
+
+    /** The ranks of each group; there are several where the job was split. */
+    private final Map<String, Integer> groups = new TreeMap<>();
+
+    NcclTable(String file, int line) {
+        run = new ToolRun(TOOL, file, line, false);
+    }
+
+    /** The collective that a program's name or path stands for. */
+    static Optional<String> collectiveOf(String program) {
+        return Optional.of(PROGRAM.matcher(program))
+                .filter(Matcher::matches)
+                .map(found -> found.group(1))
+                .filter(COLLECTIVES::contains);
+    }
+
+    void countGroup(String group) {
+        groups.merge(group, 1, Integer::sum);
+    }
+
+    /** {@code oneNode} says that NCCL's messages show no channel that leaves the node. */
+    ToolRun convert(boolean oneNode) {
+        boolean split = groups.size() > 1;
+        int listed = split ? groups.values().iterator().next() : run.gpus.isEmpty() ? 0 : run.gpus.lastKey() + 1;
+        Inference inferred = Inference.of(this, listed);
+        int ranks = inferred.ranks();
+        long nodes = nodes(ranks, oneNode);
+        if (!split) {
+            run.expectGpus(ranks);
+        }
+        inferred.remarks()
+                .forEach(remark -> run.note(
+                        inferred.collective().equals("unknown") || ranks == 0 ? "ambiguous" : "inferred",
+                        remark,
+                        run.line));
+        Params shared = Params.of("bytes", 0);
+        shared = ranks > 0 ? shared.with("ranks", ranks) : shared;
+        shared = nodes > 0 ? shared.with("nodes", nodes) : shared;
+        String id = "collective." + inferred.collective();
+        List<Integer> devices = List.copyOf(run.gpus.keySet());
+        addRows(id, devices, shared.with("run", 0), ranks);
+        addEnding(id, devices, shared);
+        return run;
+    }
+
+    /** Records an end that the rows do not show. */
+    private void addEnding(String id, List<Integer> devices, Params shared) {
+        boolean unexplained = failedItsCheck && run.measurements.stream().allMatch(Measurement::ok);
+        if (abort.isPresent() || unexplained) {
+            run.measurements.add(Measurement.without(
+                    id,
+                    devices,
+                    shared.without(Set.of("bytes")),
+                    unexplained ? Cause.WRONG_OUTPUT : Cause.ERROR,
+                    abort.map(message -> "the run aborted: " + message)
+                            .orElse("wrong output: the tool's own check failed"),
+                    run.source(run.line)));
+        } else if (brokenRows > 0) {
+            run.note(
+                    "cut-off",
+                    brokenRows + " rows are incomplete, and were read only as far as their timings are whole",
+                    run.line);
+        } else if (!concluded && !rows.isEmpty()) {
+            run.note("cut-off", "the table has no footer, so its end may be missing", run.line);
+        }
+    }
+
+    private long nodes(int ranks, boolean oneNode) {
+        List<Optional<String>> hosts =
+                run.gpus.values().stream().map(ToolRun.SeenGpu::host).distinct().toList();
+        if (ranks > 0 && run.gpus.size() == ranks && groups.size() < 2) {
+            return hosts.size();
+        }
+        // Two ranks have one channel; a longer list of channels may have been cut.
+        return ranks == 1 || (oneNode && ranks == 2) ? 1 : 0;
+    }
+
+    private void addRows(String id, List<Integer> devices, Params shared, int ranks) {
+        double unitsPerSecond = inMilliseconds() ? 1e3 : 1e6;
+        Params source = run.source(run.line);
+        Params template = shared.with("dtype", "").with("in_place", false);
+        Params withOp = template.with("op", "");
+        Map<List<Object>, Integer> seen = new HashMap<>();
+        for (NcclRow row : rows) {
+            Params params = (row.op().isEmpty() ? template : withOp.with("op", row.op()))
+                    .with("bytes", row.bytes())
+                    .with("dtype", row.type());
+            params = row.root() >= 0 ? params.with("root", row.root()) : params;
+            int repeat = seen.merge(List.of(row.bytes(), row.type(), row.op(), row.root()), 1, Integer::sum) - 1;
+            params = repeat > 0 ? params.with("repeat", repeat) : params;
+            for (int place = 0; place < row.halves().size(); place++) {
+                NcclRow.Half half = row.halves().get(place);
+                Params placed = place == 0 ? params : params.with("in_place", true);
+                // The error is printed with one digit, which can round it up by half.
+                boolean wrong = half.check() > (printsErrors ? 1.5 * row.tolerance() * Math.max(1, ranks - 1) : 0);
+                run.measurements.add(
+                        wrong
+                                ? Measurement.without(
+                                        id,
+                                        devices,
+                                        placed,
+                                        Cause.WRONG_OUTPUT,
+                                        "wrong output: the tool found "
+                                                + (printsErrors ? "too large an error" : "wrong values"),
+                                        source)
+                                : Measurement.of(
+                                        id,
+                                        devices,
+                                        half.busbw(),
+                                        Unit.GB_PER_SECOND.symbol(),
+                                        half.time() / unitsPerSecond,
+                                        placed,
+                                        source));
+            }
+        }
+    }
+
+    /** NCCL 1 printed milliseconds and no unit. Size over time must be near the printed bandwidth. */
+    private boolean inMilliseconds() {
+        return rows.stream()
+                .filter(row -> !row.halves().isEmpty() && row.halves().get(0).algbw() > 0)
+                .max(Comparator.comparingLong(NcclRow::bytes))
+                .map(row -> row.bytes()
+                                / row.halves().get(0).time()
+                                / 1e3
+                                / row.halves().get(0).algbw()
+                        > 30)
+                .orElse(false);
+    }
+}

@@ -1,0 +1,193 @@
+package gpudyno.importing;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the text of every version of nccl-tests, back to the tests that came with NCCL 1. */
+final class NcclText implements TextLog.ToolReader {
+    private static final int MOST_NAME_WORDS = 8;
+    private static final int MOST_MESSAGE_WORDS = 24;
+
+    private final String file;
+    private final Noise noise;
+    private final List<ToolRun> runs = new ArrayList<>();
+    private final Map<String, String> commandLineVariables = new TreeMap<>();
+    private Optional<String> commandLineHint = Optional.empty();
+    private NcclColumns columns = NcclColumns.UNKNOWN;
+    private @Nullable NcclTable table;
+    private Part part = Part.BANNER;
+
+    /** The parts of a run in their order. One that comes again, or out of order, begins a new run. */
+    private enum Part {
+        BANNER,
+        NAME,
+        SETTINGS,
+        DEVICES,
+        HEADER,
+        ROWS
+    }
+
+    NcclText(String file, Noise noise) {
+        this.file = file;
+        this.noise = noise;
+    }
+
+    @Override
+    public boolean read(Tokens tokens) {
+        String word = tokens.peek(0);
+        if (NcclColumns.rowStarts(tokens)) {
+            NcclTable current = enter(Part.ROWS, tokens.line());
+            columns.readRow(tokens, current).ifPresent(current.rows::add);
+            return true;
+        }
+        return switch (word) {
+            case "nccl-tests" -> tokens.at(word, "version") && banner(tokens, Part.BANNER);
+            case "nThread" -> tokens.at(word, "*", "nGpus") && banner(tokens, Part.SETTINGS);
+            case "Collective" -> collective(tokens);
+            case "Rank", "Device" -> device(tokens);
+            case "size", "bytes" -> header(tokens);
+            case "Out" -> tokens.at(word, "of", "bounds", "values") && footer(tokens);
+            case "Test", "Segmentation", "exited", "Aborted", "CANCELLED" -> abort(tokens);
+            default -> surroundings(tokens, word);
+        };
+    }
+
+    @Override
+    public List<ToolRun> finish() {
+        if (table != null) {
+            Noise.NcclFacts facts = noise.takeFacts();
+            table.run.software.putAll(facts.software);
+            table.run.environment.putAll(facts.environment);
+            runs.add(table.convert(facts.localChannel && !facts.networkChannel));
+            table = null;
+        }
+        return runs;
+    }
+
+    private NcclTable enter(Part next, int line) {
+        boolean repeats = next == Part.DEVICES || next == Part.ROWS;
+        if (table == null || table.concluded || next.compareTo(part) < 0 || (next == part && !repeats)) {
+            finish();
+            table = new NcclTable(file, line);
+            table.hint = commandLineHint;
+            table.run.environment.putAll(commandLineVariables);
+            commandLineHint = Optional.empty();
+            commandLineVariables.clear();
+            columns = NcclColumns.UNKNOWN;
+        }
+        part = next;
+        return table;
+    }
+
+    private boolean banner(Tokens tokens, Part which) {
+        NcclTable current = enter(which, tokens.line());
+        if (which == Part.BANNER) {
+            current.run.software.put("nccl_tests", tokens.peek(2));
+        }
+        tokens.skip(3);
+        return true;
+    }
+
+    private boolean collective(Tokens tokens) {
+        if (tokens.at("Collective", "test", "starting:")) {
+            enter(Part.NAME, tokens.line()).name = NcclTable.collectiveOf(tokens.peek(3));
+        } else if (!tokens.at("Collective", "test", "concluded:")) {
+            return false;
+        } else if (table != null) {
+            table.name = table.name.or(() -> NcclTable.collectiveOf(tokens.peek(3)));
+            table.concluded = true;
+        }
+        tokens.skip(4);
+        return true;
+    }
+
+    /** {@code Rank 0 [Group 0] [Pid 1] on HOST device 0 [BUS] NAME}, or NCCL 1's forms without a host. */
+    private boolean device(Tokens tokens) {
+        int at = 2;
+        Map<String, String> fields = new HashMap<>();
+        for (; Set.of("Group", "Pid", "on").contains(tokens.peek(at)); at += 2) {
+            fields.put(tokens.peek(at), tokens.peek(at + 1));
+        }
+        at += tokens.peek(at).equals("uses") ? 1 : 0;
+        if (!Tokens.isIndex(tokens.peek(1))
+                || !Set.of("device", "->").contains(tokens.peek(at))
+                || !Tokens.isIndex(tokens.peek(at + 1))
+                || !tokens.peek(at + 2).startsWith("[")) {
+            return false;
+        }
+        int rank = Integer.parseInt(tokens.peek(1));
+        part = table != null && table.run.gpus.containsKey(rank) ? Part.ROWS : part;
+        NcclTable current = enter(Part.DEVICES, tokens.line());
+        String host = fields.getOrDefault("on", "");
+        noise.knowHost(host);
+        int localIndex = Integer.parseInt(tokens.peek(at + 1));
+        String address = tokens.peek(at + 2);
+        tokens.skip(at + 3);
+        String name = tokens.phrase(
+                MOST_NAME_WORDS,
+                rest -> rest.peek(0).startsWith("#")
+                        || rest.at("NCCL")
+                        || rest.peek(0).endsWith(":"));
+        current.run.gpus.put(rank, ToolRun.SeenGpu.of(host, localIndex, name, address));
+        current.countGroup(fields.getOrDefault("Group", "0"));
+        return true;
+    }
+
+    private boolean header(Tokens tokens) {
+        if (!tokens.at("size", "count", "type") && !tokens.at("bytes", "N", "type")) {
+            return false;
+        }
+        NcclTable current = enter(Part.HEADER, tokens.line());
+        columns = NcclColumns.readHeader(tokens, current);
+        return true;
+    }
+
+    private boolean footer(Tokens tokens) {
+        if (table != null) {
+            table.concluded = true;
+            table.failedItsCheck = IntStream.rangeClosed(4, 6)
+                    .anyMatch(offset -> tokens.peek(offset).equals("FAILED"));
+        }
+        tokens.skip(4);
+        return true;
+    }
+
+    /** After a failed check the tool prints the same failure lines as after an abort, but below its footer. */
+    private boolean abort(Tokens tokens) {
+        boolean ofTheTool = tokens.at("Test", "NCCL", "failure") || tokens.at("Test", "CUDA", "failure");
+        boolean ofARun = tokens.at("Test", "failure")
+                || tokens.at("Test", "timeout")
+                || tokens.at("Segmentation", "fault")
+                || tokens.at("exited", "on", "signal")
+                || tokens.at("Aborted", "(core")
+                || tokens.at("CANCELLED", "AT");
+        if (!ofTheTool && (!ofARun || table == null || table.concluded)) {
+            return false;
+        }
+        NcclTable current = table == null || table.concluded ? enter(Part.ROWS, tokens.line()) : table;
+        String message = tokens.phrase(MOST_MESSAGE_WORDS, rest -> rest.at("..") || rest.at("#"));
+        current.abort = current.abort.or(() -> Optional.of(message));
+        return true;
+    }
+
+    /** A command line says what the next run is, and NCCL prints its version by itself. */
+    private boolean surroundings(Tokens tokens, String word) {
+        if (word.equals("NCCL") && tokens.at(word, "version")) {
+            noise.facts().software.put("nccl", tokens.peek(2));
+        } else if ((word.startsWith("NCCL_") || word.startsWith("FI_")) && word.indexOf('=') > 0) {
+            commandLineVariables.put(
+                    word.substring(0, word.indexOf('=')),
+                    word.substring(word.indexOf('=') + 1).replaceAll("[\"';]", ""));
+        } else if (word.endsWith("_perf") || word.endsWith("_perf_mpi") || word.endsWith("_test")) {
+            commandLineHint = NcclTable.collectiveOf(word).or(() -> commandLineHint);
+        }
+        return false;
+    }
+}

@@ -1,0 +1,143 @@
+package gpudyno.importing;
+
+import gpudyno.probe.Engine;
+import gpudyno.probe.PeerProbe;
+import gpudyno.probe.Unit;
+import gpudyno.result.Cause;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What one of nvbandwidth's test cases means in our terms. Its name says so; its printed title often points the arrow
+ * the wrong way.
+ *
+ * @param layout which devices a cell stands for
+ * @param scale what a printed figure is multiplied by
+ */
+record NvbandwidthCase(String id, Params params, Layout layout, Unit unit, double scale) {
+    static final String TOOL = "nvbandwidth";
+
+    private static final Pattern HOST = Pattern.compile(
+            "(host_to_device|device_to_host|host_to_all|all_to_host)(_bidirectional)?_memcpy_(?:ce|sm)");
+    private static final Pattern PEER =
+            Pattern.compile("(?:multinode_)?device_to_device(_bidirectional)?_memcpy_(read|write)_(?:ce|sm)");
+    private static final Pattern FAN = Pattern.compile("(all_to_one|one_to_all)_(read|write)_(?:ce|sm)");
+
+    enum Layout {
+        COLUMN,
+        ROW_TO_COLUMN,
+        COLUMN_TO_ROW
+    }
+
+    /** {@code total} says that the matrix is the sum of two directions, which versions from 0.6 print apart. */
+    static Optional<NvbandwidthCase> named(String name, boolean total) {
+        Params engine = Params.of("engine", name.endsWith("_sm") ? Engine.KERNEL : Engine.COPY);
+        Matcher host = HOST.matcher(name);
+        Matcher peer = PEER.matcher(name);
+        Matcher fan = FAN.matcher(name);
+        if (host.matches()) {
+            Params params = engine.with("pinned", true).with("concurrent", name.contains("all"));
+            return Optional.of(
+                    total
+                            ? bandwidth("host.bidir", params.with("case", name), Layout.COLUMN)
+                            : bandwidth(
+                                    name.startsWith("host") ? "host.h2d" : "host.d2h",
+                                    params.with("contended", host.group(2) != null),
+                                    Layout.COLUMN));
+        }
+        if (peer.matches()) {
+            return Optional.of(
+                    peerCase(engine, peer.group(1) != null, peer.group(2).equals("read"), total));
+        }
+        if (fan.matches()) {
+            boolean pull = fan.group(2).equals("read");
+            return Optional.of(bandwidth(
+                    fan.group(1).equals("all_to_one") == pull ? "p2p.fan_out" : "p2p.fan_in",
+                    route(engine, pull),
+                    Layout.COLUMN));
+        }
+        return Optional.ofNullable(
+                switch (name) {
+                    // The tool counts each byte once, where we count the read and the write.
+                    case "device_local_copy" ->
+                        new NvbandwidthCase("memory.copy", engine, Layout.COLUMN, Unit.GB_PER_SECOND, 2);
+                    case "host_device_latency_sm" ->
+                        new NvbandwidthCase(
+                                "host.latency", Params.of("method", "chase"), Layout.COLUMN, Unit.NANOSECONDS, 1);
+                    case "device_to_device_latency_sm" ->
+                        new NvbandwidthCase(
+                                "p2p.latency",
+                                route(engine, true).with("method", "chase"),
+                                Layout.COLUMN_TO_ROW,
+                                Unit.MICROSECONDS,
+                                1e-3);
+                    default -> null;
+                });
+    }
+
+    /** Adds a matrix's figures to the run, or a note that its case has no counterpart here. */
+    static void add(ToolRun run, String name, boolean total, Grid grid) {
+        run.expectGpus(grid.columns());
+        named(name, total)
+                .ifPresentOrElse(
+                        known -> known.addCells(run, name, grid),
+                        () -> run.note(
+                                "not-imported", "the test case " + name + " has no counterpart here", grid.line()));
+    }
+
+    /** Records a case that has no matrix, because it was waived or failed. */
+    static void addWithout(ToolRun run, String name, Cause cause, String reason, int line) {
+        String id = named(name, false).map(NvbandwidthCase::id).orElse("nvbandwidth." + name);
+        run.measurements.add(
+                Measurement.without(id, List.of(), Params.of("case", name), cause, reason, run.source(line)));
+    }
+
+    private void addCells(ToolRun run, String name, Grid grid) {
+        if (grid.rows().size() < (layout == Layout.COLUMN ? 1 : Math.max(1, grid.columns()))) {
+            run.note(
+                    "cut-off",
+                    "the matrix of " + name + " has only " + grid.rows().size() + " whole rows",
+                    grid.line());
+        }
+        Params source = run.source(grid.line());
+        for (Grid.Cell cell : grid.cells()) {
+            List<Integer> devices = switch (layout) {
+                case COLUMN -> List.of(cell.column());
+                case ROW_TO_COLUMN -> List.of(cell.row(), cell.column());
+                case COLUMN_TO_ROW -> List.of(cell.column(), cell.row());
+            };
+            // Early versions print 0.00 where later ones print N/A.
+            if (cell.value() > 0 && Set.copyOf(devices).size() == devices.size()) {
+                run.measurements.add(Measurement.of(
+                        id, devices, Numbers.stored(cell.value() * scale), unit.symbol(), null, params, source));
+            }
+        }
+    }
+
+    /** Before version 0.6, a two-way kernel copy was printed as the sum, and a two-way engine copy as one direction. */
+    private static NvbandwidthCase peerCase(Params engine, boolean twoWay, boolean pull, boolean total) {
+        Params params = route(engine, pull);
+        Layout layout = pull ? Layout.COLUMN_TO_ROW : Layout.ROW_TO_COLUMN;
+        if (twoWay && (total || engine.is("engine", Engine.KERNEL))) {
+            return bandwidth("p2p.bidir", params, layout);
+        }
+        return bandwidth("p2p.bandwidth", twoWay ? params.with("contended", true) : params, layout);
+    }
+
+    /** The tool measures only pairs that have peer access. */
+    private static Params route(Params engine, boolean pull) {
+        return engine.with("direction", pull ? PeerProbe.Direction.PULL : PeerProbe.Direction.PUSH)
+                .with("peer_requested", true)
+                .with("peer_access", true);
+    }
+
+    private static NvbandwidthCase bandwidth(String id, Params params, Layout layout) {
+        return new NvbandwidthCase(id, params, layout, Unit.GB_PER_SECOND, 1);
+    }
+}

@@ -1,0 +1,84 @@
+package gpudyno.importing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import gpudyno.result.Cause;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads what nvbandwidth prints with {@code --json}. */
+final class NvbandwidthJson {
+    private static final Pattern DEVICE =
+            Pattern.compile("(\\d{1,4}): (.*?)(?: \\(([\\p{XDigit}:]+)\\))?(?:: \\((.*)\\))?\\s*");
+
+    private NvbandwidthJson() {}
+
+    static ToolRun read(JsonNode report, String file) {
+        ToolRun run = new ToolRun(NvbandwidthCase.TOOL, file, 0, true);
+        Map.of("Driver Version", "driver", "version", "nvbandwidth").forEach((key, name) -> {
+            if (report.path(key).isTextual()) {
+                run.software.put(name, report.get(key).asText());
+            }
+        });
+        for (JsonNode entry : report.path("GPU Device list")) {
+            Matcher device = DEVICE.matcher(entry.asText());
+            if (device.matches()) {
+                run.gpus.put(
+                        run.gpus.size(),
+                        ToolRun.SeenGpu.of(
+                                requireNonNullElse(device.group(4), ""),
+                                Integer.parseInt(device.group(1)),
+                                device.group(2),
+                                requireNonNullElse(device.group(3), "")));
+            }
+        }
+        report.path("testcases").forEach(testCase -> readCase(testCase, run));
+        if (report.has("error")) {
+            NvbandwidthCase.addWithout(
+                    run,
+                    "run",
+                    Cause.ERROR,
+                    "the run aborted: " + report.get("error").asText(),
+                    0);
+        }
+        return run;
+    }
+
+    private static void readCase(JsonNode testCase, ToolRun run) {
+        String name = testCase.path("name").asText();
+        String status = testCase.path("status").asText();
+        JsonNode matrix = testCase.path("bandwidth_matrix");
+        if (status.equalsIgnoreCase("Waived")) {
+            NvbandwidthCase.addWithout(run, name, Cause.UNSUPPORTED, "nvbandwidth waived it on this machine", 0);
+        } else if (testCase.has("error") || matrix.isEmpty() || !status.equalsIgnoreCase("Passed")) {
+            NvbandwidthCase.addWithout(
+                    run,
+                    name,
+                    Cause.ERROR,
+                    "the run aborted: " + testCase.path("error").asText("its status is '" + status + "'"),
+                    0);
+        } else {
+            // A two-way case appends its three matrices to one another, the total last.
+            boolean total = testCase.path("bandwidth_description").asText().contains("Total");
+            int columns = matrix.path(0).size();
+            int first = total && matrix.size() % 3 == 0 && matrix.size() != columns ? matrix.size() / 3 * 2 : 0;
+            NavigableMap<Integer, List<Optional<Double>>> rows = new TreeMap<>();
+            for (int row = first; row < Math.min(matrix.size(), first + columns); row++) {
+                rows.put(
+                        row - first,
+                        matrix.get(row)
+                                .valueStream()
+                                .limit(columns)
+                                .map(cell -> Grid.value(cell.asText()))
+                                .toList());
+            }
+            NvbandwidthCase.add(run, name, total, new Grid(0, columns, rows));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package gpudyno.importing;
+
+import gpudyno.result.Cause;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Reads nvbandwidth's text output. */
+final class NvbandwidthText implements TextLog.ToolReader {
+    private static final Pattern CASE = Pattern.compile("([a-z]+(?:_[a-z0-9]+){2,})\\.?");
+    private static final Pattern ADDRESS = Pattern.compile("\\(\\p{XDigit}+:\\p{XDigit}+:\\p{XDigit}+\\):?");
+    private static final Set<String> AFTER_A_NAME = Set.of("Device", "Process", "Running", "Waiving", "Waived:");
+    private static final int MOST_WORDS = 16;
+
+    private final String file;
+    private final List<ToolRun> runs = new ArrayList<>();
+    private final Set<String> parts = new HashSet<>();
+    private String host = "";
+    private String running = "";
+    private boolean awaitsMatrix;
+
+    NvbandwidthText(String file) {
+        this.file = file;
+    }
+
+    @Override
+    public boolean read(Tokens tokens) {
+        String word = tokens.peek(0);
+        return switch (word) {
+            case "nvbandwidth" -> tokens.at(word, "Version:") && version(tokens, "nvbandwidth");
+            case "Driver" ->
+                !runs.isEmpty()
+                        && tokens.at(word, "Version:")
+                        && tokens.peek(2).matches("\\d{3}\\.[\\d.]+")
+                        && version(tokens, "driver");
+            case "Process" ->
+                tokens.at(word, "*", "*", "device") && Tokens.isIndex(tokens.peek(1)) && device(tokens, 4);
+            case "Device" -> tokens.at(word, "to", "Device", "Latency") ? matrix(tokens) : device(tokens, 1);
+            case "Running", "Waiving", "Waived:" -> testCase(tokens);
+            case "memcpy", "memory" ->
+                Set.of("CE", "SM", "TMA", "local", "latency").contains(tokens.peek(1)) && matrix(tokens);
+            default ->
+                awaitsMatrix
+                        && (word.startsWith("[CUDA_ERROR") || word.equals("ERROR:") || word.equals("ASSERT"))
+                        && failure(tokens);
+        };
+    }
+
+    @Override
+    public List<ToolRun> finish() {
+        return runs;
+    }
+
+    /** The run in progress, or a new one if {@code part} has been seen in it. */
+    private ToolRun run(String part, int line) {
+        if (runs.isEmpty() || parts.contains(part)) {
+            runs.add(new ToolRun(NvbandwidthCase.TOOL, file, line, true));
+            parts.clear();
+            host = "";
+        }
+        parts.add(part);
+        return runs.get(runs.size() - 1);
+    }
+
+    private boolean version(Tokens tokens, String of) {
+        run(of, tokens.line()).software.put(of, tokens.peek(2));
+        tokens.skip(3);
+        // From version 0.9 the host's name stands alone between the driver and the devices.
+        if (of.equals("driver")
+                && tokens.at("*", "Device", "0:")
+                && tokens.peek(0).matches("[A-Za-z0-9][\\w.-]*")
+                && tokens.endsLine(0)) {
+            host = tokens.next();
+        }
+        return true;
+    }
+
+    /** {@code Device 0: NAME (BUS)}, or {@code Process 0 (HOST): device 0: NAME (BUS)}. */
+    private boolean device(Tokens tokens, int indexAt) {
+        if (!tokens.peek(indexAt).matches("\\d{1,4}:")) {
+            return false;
+        }
+        int localIndex = Integer.parseInt(tokens.peek(indexAt).replace(":", ""));
+        int index = indexAt == 1 ? localIndex : Integer.parseInt(tokens.peek(1));
+        ToolRun run = run("device " + index, tokens.line());
+        String onHost = indexAt == 1 ? host : tokens.peek(2).replaceAll("[():]", "");
+        tokens.skip(indexAt + 1);
+        String name = tokens.phrase(
+                MOST_WORDS, rest -> ADDRESS.matcher(rest.peek(0)).matches() || AFTER_A_NAME.contains(rest.peek(0)));
+        run.gpus.put(
+                index,
+                ToolRun.SeenGpu.of(
+                        onHost,
+                        localIndex,
+                        name,
+                        ADDRESS.matcher(tokens.peek(0)).matches()
+                                ? tokens.next().replace("):", ")")
+                                : ""));
+        return true;
+    }
+
+    private boolean testCase(Tokens tokens) {
+        Matcher name = CASE.matcher(tokens.peek(1));
+        if (!name.matches()
+                || (runs.isEmpty()
+                        && NvbandwidthCase.named(name.group(1), false).isEmpty())) {
+            return false;
+        }
+        running = name.group(1);
+        awaitsMatrix = tokens.at("Running");
+        ToolRun run = run(running, tokens.line());
+        if (!awaitsMatrix) {
+            NvbandwidthCase.addWithout(
+                    run, running, Cause.UNSUPPORTED, "nvbandwidth waived it on this machine", tokens.line());
+        }
+        tokens.skip(2);
+        return true;
+    }
+
+    private boolean failure(Tokens tokens) {
+        int line = tokens.line();
+        NvbandwidthCase.addWithout(
+                runs.get(runs.size() - 1),
+                running,
+                Cause.ERROR,
+                "the run aborted: " + tokens.phrase(MOST_WORDS, rest -> rest.at("Running")),
+                line);
+        awaitsMatrix = false;
+        return true;
+    }
+
+    private boolean matrix(Tokens tokens) {
+        int line = tokens.line();
+        String title = tokens.phrase(MOST_WORDS, rest -> rest.at("(GB/s)") || rest.at("(ns)"));
+        if (!tokens.at("(GB/s)") && !tokens.at("(ns)")) {
+            return true;
+        }
+        tokens.skip(1);
+        Grid grid = Grid.read(tokens, Grid.DECIMAL_CELL, Integer.MAX_VALUE);
+        // A paste may begin at the title, and then only the sum under the matrix names its case.
+        String name = IntStream.range(0, MOST_WORDS / 2)
+                .filter(offset -> tokens.peek(offset).equals("SUM"))
+                .mapToObj(offset -> tokens.peek(offset + 1).replaceFirst("_(total|read\\d|write\\d)$", ""))
+                .filter(CASE.asMatchPredicate())
+                .findFirst()
+                .orElse(awaitsMatrix || title.contains("Total") ? running : "");
+        awaitsMatrix = false;
+        if (!name.isEmpty() && !title.matches(".* (Read|Write)\\d .*")) {
+            NvbandwidthCase.add(
+                    run("matrix of " + name, line),
+                    name,
+                    title.contains("Total"),
+                    new Grid(line, grid.columns(), grid.rows()));
+        }
+        return true;
+    }
+}

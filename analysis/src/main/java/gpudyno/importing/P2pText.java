@@ -1,0 +1,217 @@
+package gpudyno.importing;
+
+import gpudyno.probe.Engine;
+import gpudyno.probe.PeerProbe;
+import gpudyno.probe.Unit;
+import gpudyno.result.Cause;
+import gpudyno.result.Link;
+import gpudyno.result.Measurement;
+import gpudyno.result.Params;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads the output of p2pBandwidthLatencyTest from NVIDIA's CUDA samples. */
+final class P2pText implements TextLog.ToolReader {
+    private static final String TOOL = "p2pBandwidthLatencyTest";
+    private static final int MOST_TITLE_WORDS = 8;
+    private static final int MOST_NAME_WORDS = 8;
+
+    private final String file;
+    private final List<ToolRun> runs = new ArrayList<>();
+    private final Set<String> titles = new HashSet<>();
+    private Engine engine = Engine.COPY;
+
+    P2pText(String file) {
+        this.file = file;
+    }
+
+    @Override
+    public boolean read(Tokens tokens) {
+        String word = tokens.peek(0);
+        return switch (word) {
+            case "Device:" -> tokens.peek(1).matches("\\d{1,4},") && device(tokens);
+            case "Connectivity" -> tokens.at(word, "Matrix") && connectivity(tokens);
+            case "Unidirectional", "Bidirectional" -> tokens.peek(1).startsWith("P2P=") && matrix(tokens);
+            case "P2P=Enabled", "P2P=Disabled" -> tokens.at(word, "Latency") && matrix(tokens);
+            case "--sm_copy" -> {
+                engine = Engine.KERNEL;
+                yield false;
+            }
+            case "Cuda" -> tokens.at(word, "failure") && failure(tokens);
+            default -> word.startsWith("Device=") && tokens.at(word, "*", "Access", "Peer") && access(tokens);
+        };
+    }
+
+    @Override
+    public List<ToolRun> finish() {
+        return runs;
+    }
+
+    /** The run in progress, or a new one if {@code part} has been seen in it. */
+    private ToolRun run(String part, int line) {
+        if (runs.isEmpty() || titles.contains(part)) {
+            runs.add(new ToolRun(TOOL, file, line, true));
+            titles.clear();
+        }
+        titles.add(part);
+        return runs.get(runs.size() - 1);
+    }
+
+    private boolean device(Tokens tokens) {
+        int index = Integer.parseInt(tokens.peek(1).replace(",", ""));
+        ToolRun run = run("device " + index, tokens.line());
+        tokens.skip(2);
+        String name =
+                tokens.phrase(MOST_NAME_WORDS, rest -> rest.at("pciBusID:")).replaceFirst(",$", "");
+        run.gpus.put(index, ToolRun.SeenGpu.of("", index, name, tokens.at("pciBusID:") ? tokens.peek(1) : ""));
+        return true;
+    }
+
+    private boolean access(Tokens tokens) {
+        List<String> pair = Stream.of(tokens.peek(0), tokens.peek(4))
+                .map(word -> word.replace("Device=", ""))
+                .toList();
+        if (!pair.stream().allMatch(Tokens::isIndex)) {
+            return false;
+        }
+        link(
+                run("access " + pair, tokens.line()),
+                Integer.parseInt(pair.get(0)),
+                Integer.parseInt(pair.get(1)),
+                tokens.peek(1).equals("CAN"));
+        tokens.skip(5);
+        return true;
+    }
+
+    private boolean connectivity(Tokens tokens) {
+        ToolRun run = run("connectivity", tokens.line());
+        tokens.skip(2);
+        Grid.read(tokens, Set.of("0", "1")::contains, Integer.MAX_VALUE)
+                .cells()
+                .forEach(cell -> link(run, cell.row(), cell.column(), cell.value() == 1));
+        return true;
+    }
+
+    private static void link(ToolRun run, int one, int other, boolean access) {
+        if (one != other) {
+            List<Integer> pair = List.of(Math.min(one, other), Math.max(one, other));
+            run.expectGpus(pair.get(1) + 1);
+            run.links.merge(
+                    pair,
+                    new Link(pair, access, null, null),
+                    (earlier, later) -> earlier.lacksPeerAccess() ? earlier : later);
+        }
+    }
+
+    private boolean failure(Tokens tokens) {
+        if (runs.isEmpty()) {
+            return false;
+        }
+        ToolRun run = runs.get(runs.size() - 1);
+        Params source = run.source(tokens.line());
+        String message = tokens.phrase(2 * MOST_TITLE_WORDS, rest -> false);
+        if (titles.add("failure")) {
+            run.measurements.add(Measurement.without(
+                    "p2p.bandwidth",
+                    List.copyOf(run.gpus.keySet()),
+                    Params.NONE,
+                    Cause.ERROR,
+                    "the run aborted: " + message,
+                    source));
+        }
+        return true;
+    }
+
+    private boolean matrix(Tokens tokens) {
+        int line = tokens.line();
+        String title = tokens.phrase(MOST_TITLE_WORDS, rest -> rest.at("(GB/s)") || rest.at("(us)"));
+        if (!tokens.at("(GB/s)") && !tokens.at("(us)")) {
+            return true;
+        }
+        tokens.skip(1);
+        ToolRun run = run(title, line);
+        Grid grid = Grid.read(tokens, Grid.DECIMAL_CELL, Integer.MAX_VALUE);
+        run.expectGpus(grid.columns());
+        if (grid.rows().size() < Math.max(1, grid.columns())) {
+            run.note(
+                    "cut-off",
+                    "the matrix '" + title + "' has only " + grid.rows().size() + " whole rows",
+                    line);
+        }
+        Params source = run.source(line);
+        for (Grid.Cell cell : grid.cells()) {
+            if (cell.row() != cell.column()) {
+                run.measurements.add(pair(run, title, cell, source));
+            } else if (title.startsWith("Unidirectional P2P=Enabled") && !title.contains("Reads")) {
+                // The tool has already counted the read and the write.
+                run.measurements.add(Measurement.of(
+                        "memory.copy",
+                        List.of(cell.row()),
+                        cell.value(),
+                        Unit.GB_PER_SECOND.symbol(),
+                        null,
+                        Params.of("engine", engine),
+                        source));
+            }
+        }
+        if (title.startsWith("P2P=Enabled Latency") && !title.contains("Reads")) {
+            callCosts(tokens, run);
+        }
+        return true;
+    }
+
+    /** The CPU matrix under a latency matrix has the host's time in the call. Its diagonal involves no peer. */
+    private static void callCosts(Tokens tokens, ToolRun run) {
+        IntStream.range(0, MOST_TITLE_WORDS)
+                .filter(offset -> tokens.peek(offset).equals("CPU"))
+                .findFirst()
+                .ifPresent(offset -> {
+                    tokens.skip(offset + 1);
+                    Grid grid = Grid.read(tokens, Grid.DECIMAL_CELL, Integer.MAX_VALUE);
+                    grid.cells().stream()
+                            .filter(cell -> cell.row() == cell.column() && run.gpus.containsKey(cell.row()))
+                            .forEach(cell -> run.measurements.add(Measurement.of(
+                                    "launch.latency",
+                                    List.of(cell.row()),
+                                    cell.value(),
+                                    Unit.MICROSECONDS.symbol(),
+                                    null,
+                                    Params.of("method", "copy-call"),
+                                    run.source(grid.line()))));
+                });
+    }
+
+    /** The row's GPU issues the copy, so in a matrix of reads the data flows from the column to the row. */
+    private Measurement pair(ToolRun run, String title, Grid.Cell cell, Params source) {
+        boolean pull = title.contains("Reads");
+        boolean requested = title.contains("Enabled");
+        Link link = run.links.get(List.of(Math.min(cell.row(), cell.column()), Math.max(cell.row(), cell.column())));
+        boolean staged = !requested || (link != null && link.lacksPeerAccess());
+        Params params = Params.of("engine", staged ? Engine.COPY : engine)
+                .with("direction", pull ? PeerProbe.Direction.PULL : PeerProbe.Direction.PUSH)
+                .with("peer_requested", requested);
+        params = staged || link != null ? params.with("peer_access", !staged) : params;
+        List<Integer> devices = pull ? List.of(cell.column(), cell.row()) : List.of(cell.row(), cell.column());
+        return title.contains("Latency")
+                ? Measurement.of(
+                        "p2p.latency",
+                        devices,
+                        cell.value(),
+                        Unit.MICROSECONDS.symbol(),
+                        cell.value() / 1e6,
+                        params.with("method", "copy"),
+                        source)
+                : Measurement.of(
+                        title.startsWith("Bi") ? "p2p.bidir" : "p2p.bandwidth",
+                        devices,
+                        cell.value(),
+                        Unit.GB_PER_SECOND.symbol(),
+                        null,
+                        params,
+                        source);
+    }
+}

@@ -1,0 +1,63 @@
+package gpudyno.importing;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.List;
+
+/** Offers each word of a text log to every tool's reader, so that one file may hold several tools and runs. */
+final class TextLog {
+    private TextLog() {}
+
+    /** Recognises one tool's output. */
+    interface ToolReader {
+        /** Takes what it recognises at the current word, and says whether it took anything. */
+        boolean read(Tokens tokens);
+
+        /** Ends the run in progress, and returns all runs. */
+        List<ToolRun> finish();
+    }
+
+    static List<ToolRun> read(BufferedReader text, String file) throws IOException {
+        Noise noise = new Noise();
+        Tokens tokens = new Tokens(text, noise);
+        List<ToolReader> readers = List.of(
+                new NcclText(file, noise), new P2pText(file), new NvbandwidthText(file), new TopologyText(file));
+        boolean mock = false;
+        int iommuLine = 0;
+        try {
+            while (!tokens.ended()) {
+                if (!anyReads(readers, tokens)) {
+                    mock |= tokens.at("MOCK:");
+                    iommuLine = tokens.at("IOMMU", "is") && tokens.peek(2).startsWith("enabled")
+                            ? tokens.line()
+                            : iommuLine;
+                    tokens.skip(1);
+                }
+            }
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        List<ToolRun> runs = readers.stream()
+                .flatMap(reader -> reader.finish().stream())
+                .sorted(Comparator.comparingInt(run -> run.line))
+                .toList();
+        for (ToolRun run : runs) {
+            run.mock = mock;
+            if (iommuLine > 0) {
+                run.note("iommu", "the log says that the IOMMU is enabled", iommuLine);
+            }
+        }
+        return runs;
+    }
+
+    private static boolean anyReads(List<ToolReader> readers, Tokens tokens) {
+        for (ToolReader reader : readers) {
+            if (reader.read(tokens)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

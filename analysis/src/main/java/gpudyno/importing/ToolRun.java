@@ -1,0 +1,91 @@
+package gpudyno.importing;
+
+import gpudyno.result.Finding;
+import gpudyno.result.Link;
+import gpudyno.result.Measurement;
+import gpudyno.result.Params;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** What one run of another tool says. Its devices are numbered as that tool numbered them. */
+final class ToolRun {
+    final String tool;
+    final String file;
+    final int line;
+
+    /** Whether the tool shows every GPU that it can see, where nccl-tests shows only those that take part. */
+    final boolean listsAll;
+
+    final NavigableMap<Integer, SeenGpu> gpus = new TreeMap<>();
+    final List<Measurement> measurements = new ArrayList<>();
+    final Map<List<Integer>, Link> links = new LinkedHashMap<>();
+    final Map<String, String> software = new TreeMap<>();
+    final Map<String, String> environment = new TreeMap<>();
+    final List<Finding> findings = new ArrayList<>();
+    boolean mock;
+
+    /** A GPU as a log describes it. {@code bus} is the PCI bus number, the one part of the address that all tools print. */
+    record SeenGpu(
+            Optional<String> host,
+            int localIndex,
+            Optional<String> name,
+            Optional<Integer> bus,
+            Optional<Integer> numaNode) {
+        private static final Pattern BUS = Pattern.compile("(?:0x|\\p{XDigit}+:)?(\\p{XDigit}{1,2})(?::\\p{XDigit}+)?");
+
+        private static final Pattern PUNCTUATION = Pattern.compile("[\\[\\](),]");
+
+        static SeenGpu unnamed(int localIndex) {
+            return new SeenGpu(Optional.empty(), localIndex, Optional.empty(), Optional.empty(), Optional.empty());
+        }
+
+        /** {@code address} is in any of the tools' forms, with or without its brackets. Empty texts are unknown. */
+        static SeenGpu of(String host, int localIndex, String name, String address) {
+            Matcher bus = BUS.matcher(PUNCTUATION.matcher(address).replaceAll(""));
+            return new SeenGpu(
+                    Optional.of(host).filter(text -> !text.isEmpty()),
+                    localIndex,
+                    Optional.of(name).filter(text -> !text.isEmpty()),
+                    bus.matches() ? Optional.of(Integer.parseInt(bus.group(1), 16)) : Optional.empty(),
+                    Optional.empty());
+        }
+    }
+
+    ToolRun(String tool, String file, int line, boolean listsAll) {
+        this.tool = tool;
+        this.file = file;
+        this.line = line;
+        this.listsAll = listsAll;
+    }
+
+    boolean hasContent() {
+        return !measurements.isEmpty() || (tool.equals(TopologyText.TOOL) && !gpus.isEmpty());
+    }
+
+    /** Where a figure was read, for a measurement's details. */
+    Params source(int atLine) {
+        Params source = Params.of("tool", tool).with("file", file);
+        return atLine > 0 ? source.with("line", atLine) : source;
+    }
+
+    /** Makes sure that the first so many GPUs exist, for a matrix that came without its device list. */
+    void expectGpus(int count) {
+        IntStream.range(0, count).forEach(index -> gpus.putIfAbsent(index, SeenGpu.unnamed(index)));
+    }
+
+    void note(String kind, String message, int atLine) {
+        findings.add(Finding.info(kind, message).at(file, atLine > 0 ? atLine : null));
+    }
+
+    String place() {
+        return line > 1 ? file + ":" + line : file;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads other tools' output, as people really save it, into results. See docs/importing.md. */
+@NullMarked
+package gpudyno.importing;
+
+import org.jspecify.annotations.NullMarked;

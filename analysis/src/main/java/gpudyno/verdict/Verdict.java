@@ -1,0 +1,56 @@
+package gpudyno.verdict;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import gpudyno.result.Finding;
+import gpudyno.result.Keyword;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A judgement with its evidence.
+ *
+ * @param summary what follows the outcome on the verdict's line
+ */
+public record Verdict(@JsonProperty("verdict") Outcome outcome, String summary, List<Finding> findings) {
+    /** The kind of a finding that leads from a headline figure to a measured one. */
+    public static final String LADDER = "ladder";
+
+    /** Inconclusive means that nothing could be judged. */
+    public enum Outcome implements Keyword {
+        FAIL,
+        INCONCLUSIVE,
+        PASS
+    }
+
+    /**
+     * Decides.
+     *
+     * @param judged how many figures were held against something
+     * @param remarks what the verdict's line must not leave out, such as a skip
+     * @param strict whether warnings fail
+     */
+    public static Verdict of(List<Finding> findings, long judged, List<String> remarks, boolean strict) {
+        long failures = count(findings, Finding.Severity.FAIL);
+        long warnings = count(findings, Finding.Severity.WARN);
+        Outcome outcome = failures > 0 || (strict && warnings > 0)
+                ? Outcome.FAIL
+                : judged == 0 ? Outcome.INCONCLUSIVE : Outcome.PASS;
+        String counts = (judged == 0 ? "no figure could be judged" : counted(judged, "figure") + " judged") + ", "
+                + counted(failures, "failure") + ", " + counted(warnings, "warning");
+        return new Verdict(
+                outcome,
+                Stream.concat(Stream.of(counts), remarks.stream().distinct()).collect(Collectors.joining("; ")),
+                findings);
+    }
+
+    private static long count(List<Finding> findings, Finding.Severity severity) {
+        return findings.stream()
+                .filter(finding -> finding.severity() == severity)
+                .count();
+    }
+
+    private static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

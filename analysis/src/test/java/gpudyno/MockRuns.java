@@ -1,0 +1,78 @@
+package gpudyno;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gpudyno.catalog.Instance;
+import gpudyno.catalog.Machine;
+import gpudyno.measure.Backend;
+import gpudyno.measure.Sampler;
+import gpudyno.mock.Fault;
+import gpudyno.mock.MockBackend;
+import gpudyno.probe.Inventory;
+import gpudyno.probe.Plan;
+import gpudyno.probe.Profile;
+import gpudyno.result.Json;
+import gpudyno.result.Measurement;
+import gpudyno.result.Result;
+import gpudyno.result.ResultReader;
+import gpudyno.result.Stated;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Results of the mock backend, made in this process. */
+public final class MockRuns {
+    private MockRuns() {}
+
+    public static Result run(String name, Profile profile, long seed, String... faults) {
+        Machine machine = Logs.CATALOG.machine(name);
+        Backend backend = new MockBackend(
+                Logs.CATALOG,
+                machine,
+                List.of(),
+                Stream.of(faults)
+                        .map(fault -> Fault.parse(fault, machine.count()))
+                        .toList(),
+                seed);
+        Inventory inventory = backend.inventory();
+        Sampler sampler = new Sampler(backend);
+        List<Measurement> measurements = Plan.of(inventory, null, profile, 10).stream()
+                .flatMap(probe ->
+                        probe.obstacle(inventory).map(probe::without).orElseGet(() -> sampler.measure(probe)).stream())
+                .toList();
+        return new Result(
+                1,
+                inventory.origin(),
+                "node-" + seed,
+                machine.instance().map(Instance::type).orElse(null),
+                null,
+                Stated.NOTHING,
+                null,
+                inventory.software(),
+                Map.of(),
+                inventory.devices(),
+                inventory.links(),
+                List.of(),
+                measurements);
+    }
+
+    public static Result quick(String name, long seed, String... faults) {
+        return run(name, Profile.QUICK, seed, faults);
+    }
+
+    /** The result after an edit of its JSON. */
+    public static Result edited(Result result, UnaryOperator<String> edit) {
+        try {
+            String text = Json.MAPPER.writeValueAsString(result);
+            assertThat(edit.apply(text)).isNotEqualTo(text);
+            return ResultReader.read(new ByteArrayInputStream(edit.apply(text).getBytes(UTF_8)), "edited");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package gpudyno.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import gpudyno.Logs;
+import gpudyno.MockRuns;
+import gpudyno.catalog.Machine;
+import gpudyno.probe.Profile;
+import gpudyno.result.Finding;
+import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every NVIDIA machine of the catalog, clean and with each fault. */
+class MockVerdictTest {
+    /** Instance types with the same accelerators and wiring are the same machine to the mock. */
+    static Stream<String> machines() {
+        Stream<Machine> instances = Logs.CATALOG.instances().stream().map(Logs.CATALOG::machine);
+        Stream<Machine> cards = Logs.CATALOG.accelerators().stream()
+                .flatMap(card -> Stream.of(2, 4).map(count -> Machine.of(card, count)));
+        return Stream.concat(instances, cards)
+                .filter(machine -> !machine.accelerator().neuron())
+                .collect(Collectors.toMap(
+                        machine -> List.of(
+                                machine.accelerator().id(), machine.count(), machine.interconnect(), machine.pcie()),
+                        Machine::name,
+                        (first, twin) -> first,
+                        LinkedHashMap::new))
+                .values()
+                .stream();
+    }
+
+    private static Verdict verdict(String machine, long seed, String... faults) {
+        return Logs.check(MockRuns.quick(machine, seed, faults), Stated.NOTHING);
+    }
+
+    private static List<Finding> of(Verdict verdict, Finding.Severity... severities) {
+        return verdict.findings().stream()
+                .filter(finding -> List.of(severities).contains(finding.severity()))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("machines")
+    void theCleanMockPassesWithNoWarningButForItsWiring(String machine) {
+        for (int seed = 0; seed < 8; seed++) {
+            Verdict verdict =
+                    Logs.check(MockRuns.run(machine, seed == 0 ? Profile.FULL : Profile.QUICK, seed), Stated.NOTHING);
+            assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.PASS);
+            assertThat(of(verdict, Finding.Severity.WARN))
+                    .allMatch(warning -> warning.kind().equals("narrow-pcie") && machine.equals("p4d.24xlarge"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("machines")
+    void aSlowOrCorruptGpuIsFoundAndNoOtherIsBlamed(String machine) {
+        int count = Logs.CATALOG.machine(machine).count();
+        for (int seed = 0; seed < 3; seed++) {
+            int gpu = (seed * 3 + 1) % count;
+            Verdict slow = verdict(machine, seed, "slow-gpu:" + gpu + ":0.85");
+            // One GPU has no sibling, and weak evidence about its model can only warn.
+            assertThat(
+                            count > 1
+                                    ? of(slow, Finding.Severity.FAIL)
+                                    : of(slow, Finding.Severity.FAIL, Finding.Severity.WARN))
+                    .singleElement()
+                    .matches(finding -> finding.kind().equals("slow-gpu")
+                            && finding.devices().equals(List.of(gpu)));
+            assertThat(of(verdict(machine, seed, "corrupt:" + gpu), Finding.Severity.FAIL))
+                    .singleElement()
+                    .matches(finding -> finding.kind().equals("wrong-output")
+                            && finding.devices().equals(List.of(gpu)));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("machines")
+    void aSlowLinkAndMissingPeerAccessAreFound(String machine) {
+        int count = Logs.CATALOG.machine(machine).count();
+        for (int other = 1; other < Math.min(count, 4); other++) {
+            List<Integer> pair = List.of(0, other);
+            Verdict verdict = verdict(machine, other, "slow-link:0-" + other + ":0.5");
+            assertThat(of(verdict, Finding.Severity.FAIL, Finding.Severity.WARN))
+                    .filteredOn(finding -> !finding.kind().equals("narrow-pcie"))
+                    .singleElement()
+                    .matches(finding -> finding.kind().equals("slow-link")
+                            && finding.devices().equals(pair));
+            assertThat(verdict.outcome() == Verdict.Outcome.FAIL || count == 2).isTrue();
+        }
+        assertThat(verdict(machine, 1, "no-p2p").findings().stream()
+                        .anyMatch(finding -> finding.kind().equals("no-p2p")))
+                .isEqualTo(count > 1);
+    }
+}

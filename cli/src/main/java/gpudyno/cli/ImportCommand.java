@@ -1,0 +1,79 @@
+package gpudyno.cli;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Identification;
+import gpudyno.cli.view.Terminal;
+import gpudyno.cli.view.VerdictView;
+import gpudyno.importing.Inputs;
+import gpudyno.result.Finding;
+import gpudyno.result.InputException;
+import gpudyno.result.Json;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import gpudyno.result.Status;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "import",
+        description =
+                "Turns one machine's logs of nccl-tests, p2pBandwidthLatencyTest, nvbandwidth and `nvidia-smi topo -m` into one result.",
+        footer = {"", "Example:", "  gpudyno import all_reduce.log p2p.log topo.txt --gpu h100-sxm -o node-7.json"})
+final class ImportCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "Logs, in any order; - is stdin.")
+    private List<String> files = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the result here and not to stdout.")
+    private String output = "-";
+
+    @Option(
+            names = "--label",
+            paramLabel = "NAME",
+            description = "A name for the machine; its host's or the first file's by default.")
+    private @Nullable String label;
+
+    @Mixin
+    private StatedOptions stated = new StatedOptions();
+
+    @Override
+    public Integer call() {
+        Catalog catalog = new Catalog();
+        Stated claims = stated.resolve(catalog);
+        InputFiles.protect(files, output);
+        Destination destination = Destination.of(Optional.of(output));
+        Inputs inputs = InputFiles.read(files);
+        inputs.results().stream().findFirst().flatMap(Inputs.Input::file).ifPresent(file -> {
+            throw new InputException(
+                    file + " is a gpudyno result already; give it to check, compare or export as it is");
+        });
+        Result result = inputs.logs(claims, Optional.ofNullable(label), catalog).orElseThrow();
+        destination.write(stream -> Json.write(result, stream), "", Terminal.out());
+        List<Finding> contradictions =
+                Identification.of(result, claims, catalog).findings();
+        Terminal err = Terminal.err();
+        new VerdictView(err)
+                .printFindings(Stream.concat(result.findings().stream(), contradictions.stream())
+                        .toList());
+        long failed = result.measurements().stream()
+                .filter(measurement -> measurement.status() == Status.FAILED)
+                .count();
+        err.line("Imported " + result.measurements().size() + (result.origin() == Origin.MOCK ? " MOCK" : "")
+                + " measurements of " + result.devices().size() + " GPUs"
+                + (failed > 0 ? "; " + failed + " of them had failed, as `gpudyno check` explains." : "."));
+        return contradictions.stream().anyMatch(finding -> finding.severity() == Finding.Severity.FAIL)
+                ? Exit.FAILED
+                : Exit.OK;
+    }
+}

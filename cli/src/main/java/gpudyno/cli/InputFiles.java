@@ -1,0 +1,59 @@
+package gpudyno.cli;
+
+import gpudyno.importing.Inputs;
+import gpudyno.result.InputException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the files that a command was given. A dash is stdin. */
+final class InputFiles {
+    private InputFiles() {}
+
+    static Inputs read(List<String> files) {
+        Inputs inputs = new Inputs();
+        files.forEach(file -> read(file, inputs));
+        return inputs;
+    }
+
+    /** Refuses to let an output replace one of the inputs. */
+    static void protect(List<String> files, @Nullable String output) {
+        try {
+            for (String file : files) {
+                Path input = Destination.path(file);
+                if (output != null
+                        && Files.isRegularFile(input)
+                        && Files.isRegularFile(Destination.path(output))
+                        && Files.isSameFile(input, Destination.path(output))) {
+                    throw new InputException("the output would overwrite the input " + file + "; choose another name");
+                }
+            }
+        } catch (IOException e) {
+            throw new InputException("cannot read " + output + ": " + Destination.reason(e), e);
+        }
+    }
+
+    private static void read(String file, Inputs inputs) {
+        try (InputStream input = file.equals("-")
+                ? System.in
+                : new FileInputStream(existing(file).toFile())) {
+            inputs.read(input, file.equals("-") ? "stdin" : file);
+        } catch (IOException e) {
+            throw new InputException("cannot read " + file + ": " + Destination.reason(e), e);
+        }
+    }
+
+    private static Path existing(String file) throws IOException {
+        Path path = Destination.path(file);
+        if (Files.isDirectory(path)) {
+            throw new IOException("it is a folder; name its files, or use `gpudyno compare`");
+        }
+        path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
+        return path;
+    }
+}
