@@ -11,9 +11,11 @@ import gpudyno.result.ResultReader;
 import gpudyno.result.Stated;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +30,7 @@ public final class Inputs {
     /** JSON may follow a byte order mark, and Jackson reads UTF-16 too, whose zero bytes are passed over here. */
     private static final Pattern JSON_START = Pattern.compile("[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*\\{");
 
-    private static final int PEEKED_BYTES = 256;
+    private static final int PEEKED_BYTES = 1 << 16;
 
     private final List<Input> results = new ArrayList<>();
     private final List<ToolRun> runs = new ArrayList<>();
@@ -40,14 +42,23 @@ public final class Inputs {
     public void read(InputStream stream, String name) throws IOException {
         BufferedInputStream input = new BufferedInputStream(stream, 1 << 16);
         input.mark(PEEKED_BYTES);
-        boolean json = JSON_START
-                .matcher(new String(input.readNBytes(PEEKED_BYTES), ISO_8859_1))
-                .lookingAt();
+        String start = new String(input.readNBytes(PEEKED_BYTES), ISO_8859_1);
         input.reset();
-        if (!json) {
+        if (JSON_START.matcher(start).lookingAt()) {
+            readJson(input, name);
+        } else if (EmbeddedJson.OPENING.matcher(start).find()) {
+            EmbeddedJson parts =
+                    EmbeddedJson.in(new String(input.readAllBytes(), UTF_8)).orElseThrow();
+            readJson(new ByteArrayInputStream(parts.document().getBytes(UTF_8)), name);
+            TextLog.read(new BufferedReader(new StringReader(parts.surroundings())), name).stream()
+                    .filter(ToolRun::hasContent)
+                    .forEach(runs::add);
+        } else {
             add(TextLog.read(new BufferedReader(new InputStreamReader(input, UTF_8), 1 << 16), name), name);
-            return;
         }
+    }
+
+    private void readJson(InputStream input, String name) throws IOException {
         JsonNode document = ResultReader.parse(input, name);
         if (document.has("schema_version")) {
             results.add(new Input(ResultReader.read(document, name), Optional.of(name)));

@@ -180,4 +180,29 @@ class ImportTest {
             }
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "> ", "[1,0]<stdout>:"})
+    void jsonIsFoundInAFenceAndBehindPrefixes(String prefix) {
+        String json = """
+                {
+                  "nvbandwidth" : {"testcases" : [
+                    {"name" : "host_to_device_memcpy_ce", "status" : "Passed", "bandwidth_matrix" : [["55.5"]]}]}
+                }
+                """;
+        String pasted = ("$ nvbandwidth -j\n```json\n" + json + "```\nIs that low?\n").replaceAll("(?m)^", prefix);
+        assertThat(Logs.read(pasted).measurements())
+                .extracting(Measurement::value)
+                .containsExactly(55.5);
+        assertThatThrownBy(() -> Logs.read(pasted.substring(0, pasted.indexOf("55.5"))))
+                .hasMessageContaining("is cut off");
+    }
+
+    @Test
+    void aTextLogBesideJsonIsReadToo() {
+        String json =
+                "{\"nvbandwidth\": {\"testcases\": [{\"name\": \"device_local_copy\", \"status\": \"Waived\"}]}}\n";
+        assertThat(Logs.read(Logs.P2P + json).measurements())
+                .hasSize(Logs.read(Logs.P2P).measurements().size() + 1);
+    }
 }
