@@ -39,6 +39,8 @@ final class Noise {
     private static final int LONGEST_HEAD = 160;
 
     private final Set<String> hosts = new HashSet<>();
+    private final Matcher tag = MPI_TAG.matcher("");
+    private final Matcher head = MESSAGE_HEAD.matcher("");
     private NcclFacts facts = new NcclFacts();
 
     /** What NCCL's messages told during one run. */
@@ -72,13 +74,14 @@ final class Noise {
     }
 
     /** Here and below, a plain search finds the places to try: a pattern that scans a long log takes seconds. */
-    private static String withoutMpiTags(String line) {
+    private String withoutMpiTags(String line) {
         int mark = line.indexOf("]<std");
         if (mark < 0) {
             return line;
         }
-        StringBuilder kept = new StringBuilder(line.length());
-        Matcher tag = MPI_TAG.matcher(line);
+        StringBuilder kept = new StringBuilder();
+        tag.reset(line);
+
         int from = 0;
         for (; mark >= 0; mark = line.indexOf("]<std", mark + 1)) {
             int start = line.lastIndexOf('[', mark);
@@ -87,7 +90,7 @@ final class Noise {
                 from = tag.end();
             }
         }
-        return kept.append(line.substring(from)).toString();
+        return kept.toString() + line.substring(from);
     }
 
     private static int nextMessage(String line, int from) {
@@ -104,7 +107,8 @@ final class Noise {
     private static boolean mayHaveColour(String line) {
         for (int at = line.indexOf('['); at >= 0; at = line.indexOf('[', at + 1)) {
             int end = at + 1;
-            while (end < line.length() && "0123456789;?".indexOf(line.charAt(end)) >= 0) {
+            // In a terminal's control codes, the characters from 0 to ? are parameters.
+            while (end < line.length() && line.charAt(end) >= '0' && line.charAt(end) <= '?') {
                 end++;
             }
             if (end < line.length() && (line.charAt(end) == 'm' || (at > 0 && line.charAt(at - 1) == '\033'))) {
@@ -132,7 +136,7 @@ final class Noise {
 
     /** Takes {@code host:pid:tid [gpu]} off the end of the text, and leaves a value that it was glued to. */
     private String withoutHead(String text) {
-        Matcher head = MESSAGE_HEAD.matcher(text);
+        head.reset(text);
         int colon = text.indexOf(':', text.length() - LONGEST_HEAD);
         while (colon >= 0 && !head.region(colon, text.length()).matches()) {
             colon = text.indexOf(':', colon + 1);
@@ -158,8 +162,8 @@ final class Noise {
     }
 
     private void learn(String message) {
-        facts.localChannel |= message.contains(" via P2P") || message.contains(" via SHM");
-        facts.networkChannel |= message.contains(" via NET") || message.contains("P2P/MNNVL");
+        facts.localChannel = facts.localChannel || message.contains(" via P2P") || message.contains(" via SHM");
+        facts.networkChannel = facts.networkChannel || message.contains(" via NET") || message.contains("P2P/MNNVL");
         if (message.contains(" set by env")) {
             VARIABLE.matcher(message)
                     .results()
