@@ -46,6 +46,15 @@ final class Node {
         return devices.stream().sorted().toList();
     }
 
+    /** Every GPU that takes part in one of these, in order. */
+    static List<Integer> gpus(List<Measurement> measurements) {
+        return measurements.stream()
+                .flatMap(one -> one.devices().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     /** A copy between two GPUs, as opposed to a ring or a failure of a whole run. */
     static boolean isPairCopy(Measurement measurement) {
         return measurement.ok()

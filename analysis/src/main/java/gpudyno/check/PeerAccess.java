@@ -37,12 +37,12 @@ record PeerAccess(Node node, Notes notes) {
                             Notes.explained(
                                     "a small peer copy takes "
                                             + Notes.span(slow.stream().mapToDouble(Measurement::figure)) + " us on "
-                                            + Wording.devices(gpus(slow)) + ", where direct ones take 1 to 4"
+                                            + Wording.devices(Node.gpus(slow)) + ", where direct ones take 1 to 4"
                                             + (iommu ? "; and the log says that the IOMMU is enabled" : ""),
                                     (slow.get(0).params().is("peer_access", true) ? "" : "no peer access, or ")
                                             + Causes.ACS,
                                     Causes.CHECK_ACS),
-                            gpus(slow))
+                            Node.gpus(slow))
                     .at(slow.get(0)));
         }
     }
@@ -64,19 +64,19 @@ record PeerAccess(Node node, Notes notes) {
                 .toList();
         notes.judged(with);
         if (!slower.isEmpty()) {
-            boolean everywhere = gpus(with).size() > 2
+            boolean everywhere = Node.gpus(with).size() > 2
                     && with.stream().allMatch(copy -> copy.figure() < FAR_SLOWER * staged.applyAsDouble(copy));
             notes.add((everywhere ? Finding.Severity.FAIL : Finding.Severity.WARN)
                     .finding(
                             "peer-access-slower",
                             Notes.explained(
-                                    Wording.devices(gpus(slower)) + " copy at "
+                                    Wording.devices(Node.gpus(slower)) + " copy at "
                                             + Notes.span(slower.stream().mapToDouble(Measurement::figure))
                                             + " GB/s with peer access, and at "
                                             + Notes.span(slower.stream().mapToDouble(staged)) + " without",
                                     Causes.ACS + ", or the chipset is bad at it",
                                     "try NCCL_P2P_DISABLE=1; " + Causes.CHECK_ACS),
-                            gpus(slower))
+                            Node.gpus(slower))
                     .at(slower.get(0)));
         }
     }
@@ -86,13 +86,5 @@ record PeerAccess(Node node, Notes notes) {
                 && copy.params().is("engine", Engine.COPY)
                 && copy.params().is("direction", PeerProbe.Direction.PUSH)
                 && !copy.params().is("contended", true);
-    }
-
-    private static List<Integer> gpus(List<Measurement> copies) {
-        return copies.stream()
-                .flatMap(copy -> copy.devices().stream())
-                .distinct()
-                .sorted()
-                .toList();
     }
 }

@@ -90,7 +90,7 @@ record Ranges(Node node, Notes notes) {
                 Wording.title(first),
                 yours,
                 impossible.isEmpty() ? ladder.verdict(worst) : "above the peak",
-                gpus(alike)));
+                Node.gpus(alike)));
         if (ladder.range().isPresent()) {
             notes.judged(alike.stream()
                     .filter(one -> one.figure() <= ABOVE_PEAK * ladder.peak())
@@ -112,7 +112,7 @@ record Ranges(Node node, Notes notes) {
                         > MOST_SEPARATE_PAIRS;
         unexplained.stream()
                 .sorted(Comparator.comparingDouble(Measurement::figure))
-                .forEach(one -> tooLow(one, ladder, widespread ? gpus(unexplained) : Node.pair(one.devices())));
+                .forEach(one -> tooLow(one, ladder, widespread ? Node.gpus(unexplained) : Node.pair(one.devices())));
     }
 
     /** Where the link itself is unknown, half of the card's rate is an older or narrower slot, which only warns. */
@@ -156,7 +156,7 @@ record Ranges(Node node, Notes notes) {
                                 memory
                                         ? "measure with buffers of 64 times L2, as `gpudyno run` does"
                                         : "check --gpu and --instance"),
-                        gpus(impossible))
+                        Node.gpus(impossible))
                 .at(first));
     }
 
@@ -244,13 +244,5 @@ record Ranges(Node node, Notes notes) {
 
     private Device device(Measurement measurement) {
         return node.result.device(measurement.devices().get(0)).orElseThrow();
-    }
-
-    private static List<Integer> gpus(List<Measurement> measurements) {
-        return measurements.stream()
-                .flatMap(one -> one.devices().stream())
-                .distinct()
-                .sorted()
-                .toList();
     }
 }

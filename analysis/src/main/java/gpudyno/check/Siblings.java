@@ -98,11 +98,7 @@ record Siblings(Node node, Notes notes) {
                         && kept.applyAsDouble(copy) < SHARED_BELOW)
                 .toList();
         if (!slowed.isEmpty()) {
-            List<Integer> devices = slowed.stream()
-                    .flatMap(copy -> copy.devices().stream())
-                    .distinct()
-                    .sorted()
-                    .toList();
+            List<Integer> devices = Node.gpus(slowed);
             notes.add(Finding.Severity.INFO.finding(
                     "shared-host-link",
                     Notes.explained(
