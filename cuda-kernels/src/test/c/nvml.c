@@ -2,6 +2,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "settings.h"
 
@@ -10,10 +11,17 @@
 
 struct nvmlDevice_st {
     int physical;
+    double watched_since, last_read;
 };
 
 static struct nvmlDevice_st devices[MOST_GPUS];
 static int users;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec / 1e9;
+}
 
 static nvmlReturn_t answer(unsigned *out, unsigned value) {
     if (!users) return violation(NVML_ERROR_UNINITIALIZED, "an NVML call outside init and shutdown");
@@ -51,6 +59,8 @@ nvmlReturn_t nvmlDeviceGetHandleByUUID(const char *uuid, nvmlDevice_t *device) {
 
 nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t type, unsigned *megahertz) {
     if (type != NVML_CLOCK_SM && type != NVML_CLOCK_MEM) return violation(NVML_ERROR_INVALID_ARGUMENT, "unknown clock");
+    if (now() - device->last_read > 0.5) device->watched_since = now();
+    device->last_read = now();
     return answer(megahertz, type == NVML_CLOCK_SM ? 1000 + device->physical : 80);
 }
 
@@ -65,7 +75,8 @@ nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t device, nvmlTemperatureSensor
         return answer(out, value);                                \
     }
 
-READING(nvmlDeviceGetPowerUsage, 60000 + 1000 * device->physical)
+// The real reading is a mean over the last second. Here it is stale for the first 0.9 s of each series of clock readings.
+READING(nvmlDeviceGetPowerUsage, now() - device->watched_since < 0.9 ? 11000 : 60000 + 1000 * device->physical)
 READING(nvmlDeviceGetEnforcedPowerLimit, 70000)
 READING(nvmlDeviceGetPowerManagementDefaultLimit, 75000)
 READING(nvmlDeviceGetCurrPcieLinkGeneration, 2)

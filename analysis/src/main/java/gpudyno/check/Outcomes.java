@@ -28,10 +28,10 @@ record Outcomes(Node node, Notes notes) {
             notes.add(Finding.warn(
                     "ungated",
                     Notes.explained(
-                            "the gate timed out, so the host's submission time counts in "
+                            "the gate timed out or was off, so the host's submission time counts in "
                                     + Wording.some(ungated, ", "),
-                            "a profiler, or a starved host",
-                            "measure again without either")));
+                            "a profiler, a starved host, or GPUDYNO_GATE=off",
+                            "measure again without them")));
         }
 
         node.result.measurements().stream()

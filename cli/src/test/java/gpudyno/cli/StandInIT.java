@@ -133,8 +133,16 @@ class StandInIT {
                 .singleElement()
                 .usingRecursiveComparison()
                 .ignoringFields("readings")
-                .isEqualTo(new Telemetry(1, 0, 1005, 80, 65, 55, 2, 4, List.of("power-cap")));
+                .isEqualTo(new Telemetry(1, 0, 1005, 80, null, 55, 2, 4, List.of("power-cap")));
         assertThat(product.read("stderr")).contains("GPU 1 is in use by 1 other process");
+    }
+
+    @Test
+    void powerIsRecordedOnlyOnceItsAverageHasLeftTheProbeBeforeBehind() throws Exception {
+        Result result = measure("gpus=1", "--only=gemm.fp16", "--sustain=1.5s");
+        assertThat(result.measurements())
+                .extracting(gemm -> gemm.telemetry().get(0).powerWatts())
+                .containsExactly(null, 60);
     }
 
     @Test

@@ -56,7 +56,11 @@ public final class CudaBackend implements Backend {
         this.workloads = found.isEmpty()
                 ? null
                 : new Workloads(
-                        inventory, byIndex(FoundGpu::gpu), byIndex(gpu -> NearCpus.of(gpu.pciBusId(), files)), owner);
+                        inventory,
+                        byIndex(FoundGpu::gpu),
+                        byIndex(gpu -> NearCpus.of(gpu.pciBusId(), files)),
+                        !"off".equalsIgnoreCase(environment.get("GPUDYNO_GATE")),
+                        owner);
     }
 
     @Override

@@ -7,6 +7,7 @@ import gpudyno.probe.Probe;
 import gpudyno.probe.Shape;
 import gpudyno.probe.Sizes;
 import gpudyno.result.Cause;
+import gpudyno.result.Device;
 import gpudyno.result.Status;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +50,10 @@ final class Sizer {
                 climb(Shape.cubes().stream().filter(gemm::fits).map(gemm::trial).toList(), Pace.LONGEST_GEMM_SECONDS);
         Shape best = cube.chosenShape();
         double bestRate = 0;
-        for (Shape rival : best.rivals().stream().filter(gemm::fits).toList()) {
+        Device.Chip chip = backend.inventory().device(gemm.devices().get(0)).chip();
+        for (Shape rival : best.rivals(chip == null ? 0 : chip.smCount()).stream()
+                .filter(gemm::fits)
+                .toList()) {
             double rate = flopsPerSecond(gemm.trial(rival));
             if (rate > bestRate) {
                 best = rival;

@@ -36,8 +36,9 @@ public record Pace(
     static final Pace HOST_MEMORY = new Pace(0.15, 3, 0, true, 1);
     static final Pace HOST_CALL = new Pace(0.05, 1, 0, true, 1);
 
+    /** At its power limit an H200's rate dips about once a second. The median of shorter samples would hide the dips. */
     static Pace sustained(double seconds) {
-        return new Pace(seconds / 40, seconds, 0, true, 1);
+        return new Pace(Math.min(1, seconds / (2 * MIN_SAMPLES)), seconds, 0, true, 1);
     }
 
     public double expectedSeconds() {

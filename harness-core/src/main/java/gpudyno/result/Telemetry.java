@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One GPU's sensors while a probe ran. Clocks and power are medians, temperature and PCIe link are the highest seen,
- * and every throttle reason seen is listed. A sensor that could not be read is absent, never zero.
+ * and every throttle reason seen is listed. A sensor that could not be read is absent, never zero. So is the
+ * power of a probe that took under a second.
  */
 public record Telemetry(
         int device,

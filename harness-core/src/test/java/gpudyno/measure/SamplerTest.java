@@ -218,6 +218,6 @@ class SamplerTest {
     void aSustainedRunCountsOnlyItsSecondHalf() {
         Scripted backend = new Scripted(run -> run.probe.work() / 60e12);
         backend.variants = List.of("only");
-        assertThat(backend.measure(gemm(10)).samples()).hasSize(20).containsOnly(30.0);
+        assertThat(backend.measure(gemm(10)).samples()).hasSize(5).containsOnly(30.0);
     }
 }

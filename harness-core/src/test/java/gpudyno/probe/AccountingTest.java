@@ -50,9 +50,15 @@ class AccountingTest {
     }
 
     @Test
+    void someRivalsGiveEverySmTheSameNumberOfTiles() {
+        assertThat(new Shape(8192, 8192, 8192).rivals(132))
+                .contains(new Shape(1536, 2816, 32768), new Shape(2816, 3072, 32768));
+    }
+
+    @Test
     void everyRivalShapeSuitsTheNarrowestTypeAndTakesAtMostTwiceAsLong() {
         for (Shape cube : Shape.cubes()) {
-            assertThat(cube.rivals()).contains(cube).allSatisfy(rival -> {
+            assertThat(cube.rivals(132)).contains(cube).allSatisfy(rival -> {
                 assertThat(List.of(rival.m(), rival.n(), rival.k())).allMatch(size -> size % 64 == 0);
                 assertThat(rival.flops()).isLessThanOrEqualTo(2 * cube.flops());
             });

@@ -26,7 +26,7 @@ public final class NvmlDevice {
         this.index = index;
     }
 
-    public Telemetry read() {
+    public Telemetry read(boolean withPower) {
         return new Telemetry(
                 index,
                 1,
@@ -34,7 +34,7 @@ public final class NvmlDevice {
                         .orElse(null),
                 number((gpu, value) -> api.nvmlDeviceGetClockInfo(gpu, NvmlH.NVML_CLOCK_MEM, value))
                         .orElse(null),
-                watts(api::nvmlDeviceGetPowerUsage).orElse(null),
+                withPower ? watts(api::nvmlDeviceGetPowerUsage).orElse(null) : null,
                 number((gpu, value) -> api.nvmlDeviceGetTemperature(gpu, NvmlH.NVML_TEMPERATURE_GPU, value))
                         .orElse(null),
                 number(api::nvmlDeviceGetCurrPcieLinkGeneration).orElse(null),

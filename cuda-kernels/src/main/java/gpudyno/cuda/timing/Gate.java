@@ -22,7 +22,9 @@ public final class Gate {
     private final Pointer flags;
     private int timeouts;
 
-    public Gate(Gpu anyGpu, Resources owner) {
+    /** A gate that is not {@code wanted} is never used, which spares a profiler the time-outs. */
+    public Gate(Gpu anyGpu, boolean wanted, Resources owner) {
+        this.timeouts = wanted ? 0 : MOST_TIMEOUTS;
         this.flags = anyGpu.allocatePinned(2L * Integer.BYTES, owner);
     }
 

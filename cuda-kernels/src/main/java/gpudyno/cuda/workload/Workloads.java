@@ -29,10 +29,14 @@ public final class Workloads {
     private final HostLink hostLink;
 
     public Workloads(
-            Inventory inventory, Map<Integer, Gpu> gpus, Map<Integer, NearCpus> nearCpus, Resources backendOwner) {
+            Inventory inventory,
+            Map<Integer, Gpu> gpus,
+            Map<Integer, NearCpus> nearCpus,
+            boolean gated,
+            Resources backendOwner) {
         this.inventory = inventory;
         this.gpus = gpus;
-        this.gate = new Gate(gpus.values().iterator().next(), backendOwner);
+        this.gate = new Gate(gpus.values().iterator().next(), gated, backendOwner);
         this.hostLink = new HostLink(gpus, nearCpus, gate, backendOwner);
     }
 
