@@ -60,6 +60,12 @@
                 <transformer>
                   <resource>META-INF/NOTICE</resource>
                 </transformer>
+                <transformer>
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer>
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
               </transformers>
             </configuration>
           </execution>

@@ -14,8 +14,11 @@ typedef unsigned long long u64;
 // The .cg forms bypass L1, so that a small buffer measures L2.
 INLINE uint4 load_word(u64 buffer, u64 index) { return __ldcg((const uint4 *)buffer + index); }
 INLINE void store_word(u64 buffer, u64 index, uint4 word) { __stcg((uint4 *)buffer + index, word); }
+INLINE void store_evicting(u64 buffer, u64 index, uint4 word) { __stcs((uint4 *)buffer + index, word); }
 INLINE u64 load_link(u64 address) { return __ldcg((const u64 *)address); }
 INLINE void store_link(u64 address, u64 link) { __stcg((u64 *)address, link); }
+INLINE u32 load_part(u64 buffer, u64 index) { return __ldcg((const u32 *)buffer + index); }
+INLINE void store_part(u64 buffer, u64 index, u32 part) { __stcg((u32 *)buffer + index, part); }
 INLINE void add_count(u64 counter, u32 count) { atomicAdd((u64 *)counter, (u64)count); }
 
 // Holds back its stream until the host sets flags[0]. Sets flags[1] if it gives up first.
@@ -102,16 +105,18 @@ INLINE void copy_tile(int loads, u64 target, u64 source) {
 
 INLINE u32 triad(u32 b, u32 c) { return __float_as_uint(__uint_as_float(b) + 3.0f * __uint_as_float(c)); }
 
+INLINE uint4 triad_word(uint4 b, uint4 c) {
+    uint4 a = {triad(b.x, c.x), triad(b.y, c.y), triad(b.z, c.z), triad(b.w, c.w)};
+    return a;
+}
+
 INLINE void triad_tile(int loads, u64 target, u64 first, u64 second) {
     uint4 b[MOST_LOADS], c[MOST_LOADS];
     EACH_LOAD(loads) {
         b[i] = load_word(first, tile_word(loads, i));
         c[i] = load_word(second, tile_word(loads, i));
     }
-    EACH_LOAD(loads) {
-        uint4 a = {triad(b[i].x, c[i].x), triad(b[i].y, c[i].y), triad(b[i].z, c[i].z), triad(b[i].w, c[i].w)};
-        store_word(target, tile_word(loads, i), a);
-    }
+    EACH_LOAD(loads) store_word(target, tile_word(loads, i), triad_word(b[i], c[i]));
 }
 
 #define STREAM_KERNELS(loads)                                                                                  \
@@ -124,6 +129,12 @@ STREAM_KERNELS(1)
 STREAM_KERNELS(2)
 STREAM_KERNELS(4)
 STREAM_KERNELS(8)
+
+// Stores that leave L2 first make a triad about half a percent faster on an H200.
+KERNEL triad_evicting_1(u64 target, u64 first, u64 second) {
+    u64 word = tile_word(1, 0);
+    store_evicting(target, word, triad_word(load_word(first, word), load_word(second, word)));
+}
 
 // One thread follows the ring from where the last launch stopped, so that it meets nothing it has just cached.
 KERNEL chase(u64 cursor, u64 steps) {
@@ -193,6 +204,22 @@ KERNEL count_poison(u64 words, u64 source, u64 poison, u64 bits, u64 counter) {
     u32 found = 0;
     for (int shift = 0; shift < 64; shift += (int)bits) found += !(low >> shift & mask) + !(high >> shift & mask);
     if (found) add_count(counter, found);
+}
+
+// One float of a collective's input or output. Terms.java explains the arguments.
+INLINE u32 term(u64 item, u64 seed, u64 first, u64 part, u64 terms, u64 weight, u64 step) {
+    uint4 random = pattern(first + item % part, (u32)seed);
+    return __float_as_uint((float)(terms * (random.y >> 24) + (weight + item / part * step) * (1 + (random.z >> 30))));
+}
+
+KERNEL fill_terms(u64 floats, u64 target, u64 seed, u64 first, u64 part, u64 terms, u64 weight, u64 step) {
+    THIS_ITEM(floats);
+    store_part(target, item, term(item, seed, first, part, terms, weight, step));
+}
+
+KERNEL check_terms(u64 floats, u64 source, u64 seed, u64 first, u64 part, u64 terms, u64 weight, u64 step, u64 counter) {
+    THIS_ITEM(floats);
+    if (load_part(source, item) != term(item, seed, first, part, terms, weight, step)) add_count(counter, 1);
 }
 
 // Links a power of two of nodes into one ring, in the scattered order of a full-period congruential generator.

@@ -8,6 +8,7 @@
 #include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <nccl.h>
 #include <nvml.h>
 #define CONSTANT(name, value) _Static_assert(name == value, #name);
 #else
@@ -36,6 +37,10 @@ typedef struct {
     int reserved[4];
 } cublasLtMatmulHeuristicResult_t;
 
+typedef int ncclResult_t, ncclDataType_t, ncclRedOp_t;
+typedef struct ncclComm *ncclComm_t;
+typedef struct { char internal[128]; } ncclUniqueId;
+
 typedef int nvmlReturn_t, nvmlClockType_t, nvmlTemperatureSensors_t, nvmlEnableState_t, nvmlIntNvLinkDeviceType_t;
 typedef struct nvmlDevice_st *nvmlDevice_t;
 typedef void nvmlProcessInfo_t;
@@ -47,6 +52,7 @@ typedef struct {
 #endif
 
 _Static_assert(sizeof(cublasLtMatmulHeuristicResult_t) == 96, "heuristic result");
+_Static_assert(sizeof(ncclUniqueId) == 128, "unique id");
 _Static_assert(sizeof(nvmlPciInfo_t) == 68, "PCI info");
 
 CONSTANT(CUDA_SUCCESS, 0)
@@ -107,6 +113,16 @@ CONSTANT(CUBLASLT_MATMUL_DESC_A_SCALE_MODE, 31)
 CONSTANT(CUBLASLT_MATMUL_DESC_B_SCALE_MODE, 32)
 CONSTANT(CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE4M3, 1)
 CONSTANT(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, 1)
+
+CONSTANT(ncclSuccess, 0)
+CONSTANT(ncclUnhandledCudaError, 1)
+CONSTANT(ncclSystemError, 2)
+CONSTANT(ncclInvalidArgument, 4)
+CONSTANT(ncclInvalidUsage, 5)
+CONSTANT(ncclRemoteError, 6)
+CONSTANT(ncclSum, 0)
+CONSTANT(ncclInt64, 4)
+CONSTANT(ncclFloat32, 7)
 
 CONSTANT(NVML_SUCCESS, 0)
 CONSTANT(NVML_ERROR_UNINITIALIZED, 1)

@@ -1,4 +1,4 @@
-// The inside of the stand-in driver, and what the stand-in cuBLAS needs of it.
+// The inside of the stand-in driver, and what the stand-in cuBLAS and NCCL need of it.
 #pragma once
 #include <stdbool.h>
 
@@ -56,6 +56,9 @@ const Allocation *stand_in_find(uint64_t address, uint64_t bytes);
 
 // Queues a copy of `work`, which is the first member of a struct of `bytes`.
 CUresult stand_in_submit(CUstream stream, const Work *work, size_t bytes, const char *call);
+
+// Ends what the stream is busy with, as aborting a communicator does.
+void stand_in_cancel(CUstream stream);
 
 PRIVATE CUresult submit_gate(CUstream stream, volatile uint32_t *flags);
 PRIVATE double peer_bytes_per_second(CUcontext from, CUcontext to, CUcontext issuer);

@@ -8,7 +8,7 @@
 
 #include "driver.h"
 
-#define MOST_ARGUMENTS 5
+#define MOST_ARGUMENTS 9
 #define MOST_BUFFERS 4
 
 // A grid with more threads covers over 4 GiB. Only its last block runs, which is where 32-bit offsets go wrong.
@@ -68,6 +68,14 @@ static void store_link(uint64_t address, uint64_t link) {
     if (touch(address, 8)) *(uint64_t *)address = link;
 }
 
+static inline unsigned load_part(uint64_t buffer, uint64_t index) {
+    return touch(buffer + 4 * index, 4) ? ((unsigned *)buffer)[index] : 0;
+}
+
+static inline void store_part(uint64_t buffer, uint64_t index, unsigned part) {
+    if (touch(buffer + 4 * index, 4)) ((unsigned *)buffer)[index] = part;
+}
+
 static void add_count(uint64_t counter, unsigned count) {
     if (touch(counter, 8)) *(uint64_t *)counter += count;
 }
@@ -76,6 +84,7 @@ static void add_count(uint64_t counter, unsigned count) {
 #define __float_as_uint(value) REINTERPRET(float, unsigned, value)
 #define __uint_as_float(value) REINTERPRET(unsigned, float, value)
 #define __double_as_longlong(value) REINTERPRET(double, long long, value)
+#define store_evicting store_word
 #define KERNEL static void
 #define INLINE static inline __attribute__((always_inline))
 #include "../../main/cuda/kernels.cu"
@@ -88,16 +97,20 @@ typedef struct {
     int arguments;
 } Entry;
 
+typedef void (*Code8)(u64, u64, u64, u64, u64, u64, u64, u64);
+typedef void (*Code9)(u64, u64, u64, u64, u64, u64, u64, u64, u64);
+
 #define ARITY(kernel)                                                                           \
     _Generic(kernel, void (*)(void): 0, void (*)(u64, u64): 2, void (*)(u64, u64, u64): 3,      \
-             void (*)(u64, u64, u64, u64): 4, void (*)(u64, u64, u64, u64, u64): 5)
+             void (*)(u64, u64, u64, u64): 4, void (*)(u64, u64, u64, u64, u64): 5, Code8: 8, Code9: 9)
 #define ENTRY(kernel) {#kernel, (Code)kernel, ARITY(kernel)}
 #define STREAM_ENTRIES(loads) ENTRY(read_##loads), ENTRY(write_##loads), ENTRY(copy_##loads), ENTRY(triad_##loads)
 
 static const Entry entries[] = {
     {"gate", NULL, 2},    ENTRY(empty),         STREAM_ENTRIES(1),  STREAM_ENTRIES(2),   STREAM_ENTRIES(4),
     STREAM_ENTRIES(8),    ENTRY(chase),         ENTRY(link_ring),   ENTRY(fill_pattern), ENTRY(check_pattern),
-    ENTRY(fill_integers), ENTRY(check_triad),   ENTRY(fill_normal), ENTRY(count_poison),
+    ENTRY(fill_integers), ENTRY(check_triad),   ENTRY(fill_normal), ENTRY(count_poison), ENTRY(fill_terms),
+    ENTRY(check_terms),   ENTRY(triad_evicting_1),
 };
 #define ENTRY_COUNT (sizeof entries / sizeof *entries)
 
@@ -174,6 +187,8 @@ static void run_thread(const Launch *launch) {
         case 2: ((void (*)(u64, u64))code)(a[0], a[1]); break;
         case 3: ((void (*)(u64, u64, u64))code)(a[0], a[1], a[2]); break;
         case 4: ((void (*)(u64, u64, u64, u64))code)(a[0], a[1], a[2], a[3]); break;
+        case 8: ((Code8)code)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]); break;
+        case 9: ((Code9)code)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]); break;
         default: ((void (*)(u64, u64, u64, u64, u64))code)(a[0], a[1], a[2], a[3], a[4]);
     }
 }

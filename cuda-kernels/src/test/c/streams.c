@@ -185,6 +185,18 @@ CUresult cuStreamSynchronize(CUstream stream) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuStreamQuery(CUstream stream) {
+    ENTER;
+    REQUIRE(require_stream(stream, __func__));
+    run_queued();
+    return stream->head || stream->busy_until > now() ? CUDA_ERROR_NOT_READY : stream->context->sticky_error;
+}
+
+void stand_in_cancel(CUstream stream) {
+    run_queued();
+    stream->busy_until = 0;
+}
+
 CUresult cuEventCreate(CUevent *created, unsigned flags) {
     ENTER;
     REQUIRE(stand_in_require_context(NULL, __func__));

@@ -9,6 +9,7 @@ import gpudyno.measure.Backend;
 import gpudyno.measure.Sampler;
 import gpudyno.mock.Fault;
 import gpudyno.mock.MockBackend;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.Plan;
 import gpudyno.probe.Profile;
@@ -34,11 +35,12 @@ public final class MockRuns {
         Backend backend = new MockBackend(
                 Logs.CATALOG,
                 machine,
-                List.of(),
+                DeviceChoice.ALL,
                 Stream.of(faults)
                         .map(fault -> Fault.parse(fault, machine.count()))
                         .toList(),
-                seed);
+                seed,
+                0);
         Inventory inventory = backend.inventory();
         Sampler sampler = new Sampler(backend);
         List<Measurement> measurements = Plan.of(inventory, null, profile, 10).stream()
@@ -55,6 +57,7 @@ public final class MockRuns {
                 null,
                 inventory.software(),
                 Map.of(),
+                List.of(),
                 inventory.devices(),
                 inventory.links(),
                 List.of(),

@@ -3,6 +3,7 @@ package gpudyno.check;
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Identification;
 import gpudyno.importing.Inputs;
+import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.Origin;
 import gpudyno.result.Result;
@@ -36,14 +37,28 @@ public final class Checker {
             notes.findings().stream()
                     .map(finding ->
                             finding.file() == null ? finding.at(input.file().orElse(null), null) : finding)
-                    .forEach(finding -> findings.add(finding.withLabel(result.label())));
+                    .forEach(finding -> findings.add(located(finding, result).withLabel(result.label())));
             remarks.addAll(notes.remarks());
             if (inputs.size() > 1 && notes.judged() == 0) {
                 remarks.add("nothing was judged for " + input.file().orElse("the logs"));
             }
             judged += notes.judged();
         }
-        return Verdict.of(findings, judged, remarks, strict);
+        return Verdict.of(findings, judged, "figure", remarks, strict);
+    }
+
+    /** In a job of several nodes, a GPU's number alone does not say where to look. */
+    private static Finding located(Finding finding, Result result) {
+        if (result.nodeNames().size() < 2
+                || !finding.nodes().isEmpty()
+                || finding.devices().isEmpty()) {
+            return finding;
+        }
+        List<Integer> nodes = result.nodesOf(finding.devices());
+        String names = Wording.some(nodes.stream().map(result::nodeName).toList(), ", ");
+        return nodes.size() == result.nodeNames().size() || finding.kind().equals(Verdict.LADDER)
+                ? finding
+                : finding.on(nodes, finding.devices()).withMessage(names + ": " + finding.message());
     }
 
     private static Notes judge(Result result, Stated given, Catalog catalog) {

@@ -11,34 +11,47 @@ import gpudyno.result.Finding;
 import gpudyno.result.Link;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Judges each sweep of a collective by its best bus bandwidth. */
-record Collectives(Node node, Notes notes) {
+final class Collectives {
     private static final Set<String> RINGS =
             Set.of("collective.all_reduce", "collective.all_gather", "collective.reduce_scatter");
 
-    void judge() {
-        node.ok("collective")
-                .collect(Collectors.groupingBy(
-                        row -> List.of(
-                                row.id(),
-                                row.params().count("run"),
-                                row.params().count("ranks")),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values()
-                .forEach(rows -> judge(Sweep.of(rows), rows));
+    private final Node node;
+    private final Notes notes;
+    private final Map<String, List<Measurement>> unjudged = new LinkedHashMap<>();
+
+    Collectives(Node node, Notes notes) {
+        this.node = node;
+        this.notes = notes;
     }
 
-    private void judge(Sweep sweep, List<Measurement> rows) {
+    void judge() {
+        Map<Boolean, List<Sweep>> sweeps =
+                Sweep.in(node.result).stream().collect(Collectors.partitioningBy(Sweep::ofPair));
+        List<Sweep> pairs = sweeps.getOrDefault(true, List.of());
+        sweeps.getOrDefault(false, List.of()).forEach(this::judge);
+        if (pairs.size() > 1) {
+            new NodePairs(node, notes).judge(pairs);
+        }
+        // Where all pairs are slow alike, only the network's rate can show it.
+        if (!pairs.isEmpty()) {
+            judge(NodePairs.typical(pairs));
+        }
+        unjudged.forEach(this::noteUnjudged);
+    }
+
+    private void judge(Sweep sweep) {
         Measurement best = sweep.best();
-        long ranks = best.params().count("ranks");
-        long nodes = nodes(best);
+        long ranks = sweep.ranks();
+        long nodes = sweep.nodes(node.stated, node.instance());
         if (sweep.collapses()) {
             notes.add(Finding.Severity.WARN
                     .finding(
@@ -55,28 +68,15 @@ record Collectives(Node node, Notes notes) {
         if (ranks == 1) {
             unjudged(
                     best,
-                    "one rank sends nothing, so its bus bandwidth is 0 by definition",
+                    "one rank sends nothing, so its bus bandwidth is 0 by definition, or a copy within the GPU",
                     "run it on two GPUs or more");
         } else if (ranks == 0 || best.id().equals("collective.unknown")) {
             unjudged(best, "the log leaves the collective or its ranks open", "keep the tool's banner and device list");
         } else if (nodes == 0) {
             unjudged(best, "the log does not show how many nodes took part", "give --nodes");
         } else {
-            (nodes > 1 ? acrossNodes(sweep) : withinNode(sweep)).ifPresent(ladder -> climb(sweep, rows, ladder, nodes));
+            (nodes > 1 ? acrossNodes(sweep) : withinNode(sweep)).ifPresent(ladder -> climb(sweep, ladder, nodes));
         }
-    }
-
-    private long nodes(Measurement row) {
-        long ranks = row.params().count("ranks");
-        long needed = node.instance()
-                .filter(type -> ranks > type.count())
-                .map(type -> (ranks + type.count() - 1) / type.count())
-                .orElse(0L);
-        return row.params().count("nodes") > 0
-                ? row.params().count("nodes")
-                : Optional.ofNullable(node.stated.nodes())
-                        .map(Integer::longValue)
-                        .orElse(needed);
     }
 
     /** Never against NVLink: between nodes the network sets the limit. */
@@ -95,7 +95,7 @@ record Collectives(Node node, Notes notes) {
                         + Numbers.text(oneWay) + " GB/s one way",
                 oneWay,
                 RINGS.contains(best.id())
-                        ? node.catalog.range(Kind.NETWORK, Optional.empty(), sweep.largestBytes())
+                        ? node.catalog.range(Kind.NETWORK, Optional.empty(), sweep.bytesForRange())
                         : Optional.empty(),
                 "healthy fabrics"));
     }
@@ -120,7 +120,7 @@ record Collectives(Node node, Notes notes) {
         }
         double oneWay = card.get().nvlinkGbPerSecond(links).orElseThrow();
         Optional<HealthyRange> inSwitch = node.catalog
-                .range(Kind.IN_SWITCH, card, sweep.largestBytes())
+                .range(Kind.IN_SWITCH, card, sweep.bytesForRange())
                 .filter(range -> best.id().equals("collective.all_reduce")
                         && ranks > 2
                         && range.severityOf(best.figure() / oneWay) == Finding.Severity.INFO);
@@ -128,7 +128,7 @@ record Collectives(Node node, Notes notes) {
         return Optional.of(new Ladder(
                 Ladder.bothWays("", oneWay) + (inSwitch.isPresent() ? "; reducing in the switch can beat that" : ""),
                 oneWay,
-                inSwitch.or(() -> node.catalog.range(kind, card, sweep.largestBytes())),
+                inSwitch.or(() -> node.catalog.range(kind, card, sweep.bytesForRange())),
                 ranks + " healthy " + card.get().id() + " in this collective"));
     }
 
@@ -147,12 +147,15 @@ record Collectives(Node node, Notes notes) {
         };
     }
 
-    private void climb(Sweep sweep, List<Measurement> rows, Ladder ladder, long nodes) {
+    private void climb(Sweep sweep, Ladder ladder, long nodes) {
         Measurement best = sweep.best();
         Finding.Severity severity = ladder.severityOf(best.figure());
         boolean tooShort = !sweep.levelledOff();
         String yours = Notes.number(best.figure()) + " (" + Wording.percent(best.figure() / ladder.peak()) + ")"
                 + (tooShort ? ", still rising at " + Numbers.bytes(sweep.largestBytes()) : "");
+        if (nodes > 1 && best.id().equals("collective.all_reduce") && !gathersAcrossNodes()) {
+            notes.remark("judge a network by all_gather");
+        }
         if (nodes > 1 && best.figure() > ladder.peak()) {
             notes.add(ladder.finding(
                             Wording.title(best),
@@ -160,34 +163,53 @@ record Collectives(Node node, Notes notes) {
                             "not judged, since reducing inside each node lifts bus bandwidth above the network's rate",
                             best.devices())
                     .at(best));
-            notes.remark("judge a network by all_gather");
+
         } else if (ladder.range().isEmpty() || (tooShort && severity != Finding.Severity.INFO)) {
             notes.add(ladder.finding(Wording.title(best), yours, "not judged", best.devices())
                     .at(best));
             if (tooShort) {
-                notes.remark("a sweep ends before its plateau: run it up to 8 GiB with -e 8G");
+                notes.remark("a sweep ends before its plateau"
+                        + (best.details().text("tool").isPresent() ? ": run it up to 8 GiB with -e 8G" : ""));
             }
         } else {
-            // With only some of a node's GPUs, a job may reach only some of its adapters.
-            boolean partOfNodes = nodes > 1
-                    && node.instance()
-                            .map(type -> best.params().count("ranks") < nodes * type.count())
-                            .orElse(false);
             Finding.Severity outcome =
-                    partOfNodes && severity == Finding.Severity.FAIL ? Finding.Severity.WARN : severity;
+                    severity == Finding.Severity.FAIL && partOfNodes(sweep, nodes) ? Finding.Severity.WARN : severity;
             notes.add(ladder.finding(Wording.title(best), yours, ladder.verdict(outcome), best.devices())
                     .at(best));
-            notes.judged(rows.stream().filter(best::equals).toList());
+            notes.judged(List.of(best));
             if (outcome != Finding.Severity.INFO) {
-                String observed = Wording.title(best) + " reaches " + Notes.number(best.figure()) + " GB/s, where "
-                        + ladder.healthy() + ".";
-                notes.add(outcome.finding(
-                                "slow-collective",
-                                observed + cause(best, nodes),
-                                nodes > 1 ? List.of() : best.devices())
-                        .at(best));
+                tooLow(best, ladder, outcome, nodes);
             }
         }
+    }
+
+    /** With only some of a node's GPUs, a job may reach only some of its adapters. */
+    private boolean partOfNodes(Sweep sweep, long nodes) {
+        return nodes > 1
+                && node.instance()
+                        .filter(type -> sweep.ranks() < nodes * type.count())
+                        .isPresent();
+    }
+
+    private boolean gathersAcrossNodes() {
+        return node.ok("collective")
+                .anyMatch(row ->
+                        row.id().equals("collective.all_gather") && row.params().count("nodes") > 1);
+    }
+
+    /** A run has many sweeps, and one slow link that slows them all is one finding. */
+    private void tooLow(Measurement best, Ladder ladder, Finding.Severity severity, long nodes) {
+        Optional<List<Integer>> link = notes.blamedAmong("slow-link", best.devices())
+                .filter(known -> nodes == 1 && best.details().text("tool").isEmpty());
+        if (link.isPresent()) {
+            notes.alsoShows("slow-link", link.get(), best);
+            return;
+        }
+        String observed = Wording.title(best) + " reaches " + Notes.number(best.figure()) + " GB/s, where "
+                + ladder.healthy() + ".";
+        notes.add(severity.finding(
+                        "slow-collective", observed + cause(best, nodes), nodes > 1 ? List.of() : best.devices())
+                .at(best));
     }
 
     private String cause(Measurement best, long nodes) {
@@ -205,7 +227,7 @@ record Collectives(Node node, Notes notes) {
                     "a fall-back to TCP sockets, unused adapters, or no GPUDirect RDMA",
                     "run with NCCL_DEBUG=INFO, and read its 'Using network' and 'via NET' lines");
         }
-        return notes.blames("slow-link", best.devices())
+        return notes.blamedAmong("slow-link", best.devices()).isPresent()
                 ? Notes.cause("the slow link between these GPUs, which copies show too", "see `nvidia-smi nvlink -s`")
                 : Notes.cause(
                         "missing NVLinks, or an NCCL_P2P_* or NCCL_SHM_* variable",
@@ -213,11 +235,19 @@ record Collectives(Node node, Notes notes) {
     }
 
     private void unjudged(Measurement best, String why, String remedy) {
+        unjudged.computeIfAbsent(why + "; " + remedy, unused -> new ArrayList<>())
+                .add(best);
+        notes.remark(remedy);
+    }
+
+    private void noteUnjudged(String reason, List<Measurement> alike) {
+        List<String> figures = alike.stream()
+                .map(best -> Wording.title(best) + " reaches " + Notes.number(best.figure()) + " GB/s")
+                .toList();
         notes.add(Finding.info(
                         "not-judged",
-                        Wording.title(best) + " reaches " + Notes.number(best.figure()) + " GB/s and is not judged: "
-                                + why + "; " + remedy)
-                .at(best));
-        notes.remark(remedy);
+                        Wording.some(figures, ", ") + (alike.size() == 1 ? " and is" : "; they are") + " not judged: "
+                                + reason)
+                .at(alike.get(0)));
     }
 }

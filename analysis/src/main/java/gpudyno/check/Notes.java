@@ -1,5 +1,7 @@
 package gpudyno.check;
 
+import static java.util.Objects.requireNonNull;
+
 import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.Measurement;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -76,6 +79,20 @@ final class Notes {
     boolean blames(String kind, List<Integer> devices) {
         return slow.containsKey(List.of(kind, Set.copyOf(devices)))
                 || devices.stream().anyMatch(device -> slow.containsKey(List.of(kind, Set.of(device))));
+    }
+
+    /** The devices of a slow part of this kind that lies among the given ones. */
+    Optional<List<Integer>> blamedAmong(String kind, List<Integer> devices) {
+        return slow.values().stream()
+                .map(Slowness::worst)
+                .filter(finding -> finding.kind().equals(kind) && devices.containsAll(finding.devices()))
+                .map(Finding::devices)
+                .findFirst();
+    }
+
+    /** Adds a low figure to the finding that already explains it. */
+    void alsoShows(String kind, List<Integer> devices, Measurement evidence) {
+        requireNonNull(slow.get(List.<Object>of(kind, Set.copyOf(devices)))).ids.add(evidence.id());
     }
 
     void judged(Collection<Measurement> measurements) {

@@ -30,6 +30,6 @@ public final class Comparison {
         if (!unreadable.isEmpty()) {
             remarks.add(unreadable.size() + " of " + (unreadable.size() + digests.size()) + " files could not be read");
         }
-        return Verdict.of(findings, judged, remarks, strict);
+        return Verdict.of(findings, judged, "figure", remarks, strict);
     }
 }

@@ -38,7 +38,7 @@ record Deviation(Metric metric, Digest.Figure figure, double reference, double g
         boolean slowLinks = deviations.stream()
                 .anyMatch(one -> one.gain < 0 && one.metric.kind().equals("slow-link"));
         deviations.stream()
-                .filter(one -> !(slowLinks && one.metric.id().equals("p2p.ring")))
+                .filter(one -> !(slowLinks && one.metric.kind().equals("slow-collective")))
                 .collect(Collectors.groupingBy(
                         one -> one.gain > 0 ? "faster" : one.metric.kind(), LinkedHashMap::new, Collectors.toList()))
                 .forEach((kind, ofKind) -> {

@@ -26,6 +26,7 @@ final class LlmAnalysis {
     private final Subject subject;
     private final Catalog catalog;
     private final Observations observed;
+    private final CollectiveObservations collectives;
     private final Optional<Ratings> rated;
     private final boolean peak;
 
@@ -33,6 +34,7 @@ final class LlmAnalysis {
         this.subject = subject;
         this.catalog = catalog;
         this.observed = new Observations(subject);
+        this.collectives = new CollectiveObservations(subject, catalog);
         this.rated = subject.machine().map(machine -> new Ratings(machine, subject.gpus(), catalog));
         this.peak = subject.request().peak();
     }
@@ -53,7 +55,9 @@ final class LlmAnalysis {
         fields.put(
                 "intra_node_bandwidth_in_GB_per_sec",
                 needed("the bandwidth between GPUs", "p2p", intraNodeBandwidth()));
-        fields.put("intra_node_min_message_latency", Optional.of(allReduceLatency()));
+        fields.put(
+                "intra_node_min_message_latency",
+                Optional.of(collectives.smallAllReduce().orElseGet(this::allReduceLatency)));
         fields.put(
                 "peak_fp16_TFLOPS",
                 needed(
@@ -62,7 +66,9 @@ final class LlmAnalysis {
                         choose(observed.tflops(GemmType.FP16), rated.map(ratings -> ratings.tflops(Quantity.FP16)))));
         fields.put("peak_i8_TFLOPS", Optional.of(int8));
         fields.put("peak_i4_TFLOPS", Optional.of(int4(int8)));
-        fields.put("inter_node_bandwidth_in_GB_per_sec", interNodeBandwidth());
+        fields.put(
+                "inter_node_bandwidth_in_GB_per_sec",
+                peak ? networkRate() : collectives.acrossNodes().or(this::networkRate));
 
         Map<String, @Nullable Object> config = new LinkedHashMap<>();
         config.put("name", name);
@@ -70,7 +76,8 @@ final class LlmAnalysis {
                 key,
                 field.map(sourced -> Numbers.significant(sourced.value(), 5)).orElse(null)));
         return new Export(
-                Json.pretty(config), new LlmAnalysisNotes(subject, observed, rated, catalog).lines(name, fields));
+                Json.pretty(config),
+                new LlmAnalysisNotes(subject, observed, collectives, rated, catalog).lines(name, fields));
     }
 
     private String name() {
@@ -106,7 +113,7 @@ final class LlmAnalysis {
             return Optional.of(new Sourced(
                     any, Sourced.Basis.PLACEHOLDER, "not measured: one GPU never uses it, but the tool divides by it"));
         }
-        return choose(observed.busBandwidth(), rated.flatMap(Ratings::linkBandwidth));
+        return choose(collectives.busBandwidth().or(observed::busBandwidth), rated.flatMap(Ratings::linkBandwidth));
     }
 
     /** The field is a floor on a whole all-reduce, which at best takes log2(n) steps to reduce and as many to spread. */
@@ -118,7 +125,7 @@ final class LlmAnalysis {
                 .map(copy -> Sourced.derived(
                         steps * copy.value() / 1e6,
                         "seconds: " + steps + " all-reduce steps of " + Numbers.text(copy.value()) + " us, from "
-                                + copy.explanation() + "; no collective was measured"))
+                                + copy.explanation() + "; no small all-reduce was measured on as many GPUs"))
                 .orElse(new Sourced(
                         TOOL_DEFAULT_LATENCY_SECONDS,
                         Sourced.Basis.PLACEHOLDER,
@@ -148,7 +155,7 @@ final class LlmAnalysis {
                 "INT8 times the datasheet's ratio of " + Numbers.text(ratio) + "; INT4 cannot be measured");
     }
 
-    private Optional<Sourced> interNodeBandwidth() {
+    private Optional<Sourced> networkRate() {
         return Optional.ofNullable(subject.stated().networkGbPerSecond())
                 .map(rate -> new Sourced(rate, Sourced.Basis.GIVEN, "--network: one node, one way"))
                 .or(() -> subject.machine()

@@ -15,9 +15,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What the user must know about an llm-analysis config, and cannot be told in it. */
-record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings> rated, Catalog catalog) {
+record LlmAnalysisNotes(
+        Subject subject,
+        Observations observed,
+        CollectiveObservations collectives,
+        Optional<Ratings> rated,
+        Catalog catalog) {
     static final String NOT_MEASURED = "NOT MEASURED";
 
     List<String> lines(String name, Map<String, Optional<Sourced>> fields) {
@@ -33,6 +39,15 @@ record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings
                 field.map(sourced -> Numbers.text(sourced.value())).orElse("null"),
                 field.map(this::origin)
                         .orElse("unknown: the tool stops if it needs this; give --network or --instance"))));
+        Function<String, Optional<Sourced>> written = key -> fields.getOrDefault(key, Optional.empty());
+        collectives
+                .busBandwidth()
+                .flatMap(rate -> collectives.fit(
+                        rate.value(),
+                        written.apply("intra_node_min_message_latency")
+                                .orElseThrow()
+                                .value()))
+                .ifPresent(lines::add);
         doubts().forEach(doubt -> lines.add("Warning: " + doubt));
         if (fields.values().stream()
                 .flatMap(Optional::stream)
@@ -41,7 +56,9 @@ record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings
                     + " are peaks beside measured ones, so predictions that rest on them are too fast.");
         }
         lines.add("");
-        String flags = subject.request().peak() ? efficiencyFlags(rated.orElseThrow()) : "";
+        String flags = subject.request().peak()
+                ? efficiencyFlags(rated.orElseThrow(), written.apply("inter_node_bandwidth_in_GB_per_sec"))
+                : "";
         lines.add(
                 subject.request().peak()
                         ? "These are peaks: use them with the efficiency flags below, which come from "
@@ -80,7 +97,7 @@ record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings
         return field.basis().keyword() + (simulated ? " (mock)" : "") + ": " + field.explanation();
     }
 
-    private String efficiencyFlags(Ratings ratings) {
+    private String efficiencyFlags(Ratings ratings, Optional<Sourced> network) {
         String flags = flag(
                         "flops_efficiency",
                         share(observed.tflops(GemmType.FP16), Optional.of(ratings.tflops(Quantity.FP16)))
@@ -90,18 +107,26 @@ record LlmAnalysisNotes(Subject subject, Observations observed, Optional<Ratings
                         "hbm_memory_efficiency",
                         share(observed.memoryBandwidth(), ratings.memoryBandwidth())
                                 .orElse(ratings.typical(Delivered.MEMORY_READ).value()));
-        Optional<Double> link = share(observed.busBandwidth(), ratings.linkBandwidth())
+        Optional<Double> link = share(collectives.busBandwidth().or(observed::busBandwidth), ratings.linkBandwidth())
                 .or(ratings::linkShare)
                 .filter(any -> subject.gpus() > 1);
         return flags
-                + link.map(share -> flag("intra_node_memory_efficiency", share)).orElse("");
+                + link.map(share -> linkFlag("intra", share)).orElse("")
+                + share(collectives.acrossNodes(), network)
+                        .map(share -> linkFlag("inter", share))
+                        .orElse("");
     }
 
     private static Optional<Double> share(Optional<Sourced> measured, Optional<Sourced> peak) {
         return measured.flatMap(part -> peak.map(whole -> part.value() / whole.value()));
     }
 
-    /** The tool refuses an efficiency above 1. */
+    /** These may be above 1, as they are where the switch reduces. */
+    private static String linkFlag(String scope, double share) {
+        return " --" + scope + "_node_memory_efficiency=" + Numbers.text(share);
+    }
+
+    /** The tool refuses these above 1. */
     private static String flag(String name, double share) {
         return " --" + name + "=" + Numbers.text(Math.min(1, share));
     }

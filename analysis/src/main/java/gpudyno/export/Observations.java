@@ -51,7 +51,7 @@ record Observations(Subject subject) {
                         .map(pair -> Sourced.derived(
                                 pair.value(),
                                 pair.explanation()
-                                        + ", with the other links idle; no ring or collective was measured")));
+                                        + ", with the other links idle; no ring or all-reduce was measured")));
     }
 
     /** In microseconds: the median over the pairs. */
@@ -78,7 +78,7 @@ record Observations(Subject subject) {
                 .map(ring -> Sourced.derived(
                         ring.figure(),
                         "the slowest hop of p2p.ring over " + ring.devices().size() + " GPUs" + staging(List.of(ring))
-                                + "; no collective was measured"));
+                                + "; no all-reduce was measured on as many"));
     }
 
     private Optional<Sourced> slowest(String id, String unit, String description, Predicate<Params> wanted) {
@@ -100,16 +100,7 @@ record Observations(Subject subject) {
     }
 
     private Optional<Sourced> acrossResults(Function<Result, Optional<Sourced>> observation) {
-        List<Sourced> found = subject.results().stream()
-                .flatMap(result -> observation.apply(result).stream())
-                .toList();
-        if (found.size() < 2) {
-            return found.stream().findFirst();
-        }
-        double median = Spread.of(found.stream().map(Sourced::value).toList()).median();
-        return Optional.of(
-                new Sourced(median, found.get(0).basis(), found.get(0).explanation())
-                        .noting("median of " + found.size() + " results"));
+        return Sourced.median(subject.results(), observation);
     }
 
     private Stream<Measurement> among(Result result, String id, String unit) {
@@ -126,7 +117,7 @@ record Observations(Subject subject) {
         return subject.devices(result).stream().map(Device::index).toList();
     }
 
-    private static boolean usable(Measurement measurement, String id, String unit) {
+    static boolean usable(Measurement measurement, String id, String unit) {
         if (!measurement.id().equals(id) || !measurement.ok()) {
             return false;
         }

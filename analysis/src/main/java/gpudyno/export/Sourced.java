@@ -1,6 +1,11 @@
 package gpudyno.export;
 
 import gpudyno.result.Keyword;
+import gpudyno.result.Result;
+import gpudyno.result.Spread;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** A value of a config, with where it came from. */
 record Sourced(double value, Basis basis, String explanation) {
@@ -19,6 +24,23 @@ record Sourced(double value, Basis basis, String explanation) {
 
     static Sourced datasheet(double value, String explanation) {
         return new Sourced(value, Basis.DATASHEET, explanation);
+    }
+
+    static Optional<Sourced> median(List<Result> results, Function<Result, Optional<Sourced>> observation) {
+        return median(results, "results", observation);
+    }
+
+    /** The median of what the sources show, explained as the first is. */
+    static <T> Optional<Sourced> median(List<T> sources, String plural, Function<T, Optional<Sourced>> observation) {
+        List<Sourced> found = sources.stream()
+                .flatMap(source -> observation.apply(source).stream())
+                .toList();
+        if (found.size() < 2) {
+            return found.stream().findFirst();
+        }
+        double median = Spread.of(found.stream().map(Sourced::value).toList()).median();
+        return Optional.of(new Sourced(median, found.get(0).basis, found.get(0).explanation)
+                .noting("median of " + found.size() + " " + plural));
     }
 
     Sourced noting(String remark) {

@@ -88,6 +88,7 @@ final class Assembly {
                 null,
                 software,
                 environment,
+                List.of(),
                 devices,
                 List.copyOf(links.values()),
                 List.copyOf(findings.values()),

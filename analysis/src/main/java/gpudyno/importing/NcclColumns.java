@@ -109,6 +109,6 @@ record NcclColumns(Optional<Boolean> root, int halves, int beforeCheck, int afte
     private static boolean rowStarts(Tokens tokens, int at) {
         return Tokens.isWhole(tokens.peek(at))
                 && Tokens.isWhole(tokens.peek(at + 1))
-                && NcclRow.TYPE_BYTES.containsKey(tokens.peek(at + 2));
+                && NcclTypes.BYTES.containsKey(tokens.peek(at + 2));
     }
 }

@@ -1,7 +1,6 @@
 package gpudyno.importing;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -12,22 +11,6 @@ import java.util.Set;
  * @param halves out of place and then in place, as far as they were printed
  */
 record NcclRow(long bytes, long count, String type, String op, int root, List<Half> halves) {
-    static final Map<String, Integer> TYPE_BYTES = Map.ofEntries(
-            Map.entry("char", 1),
-            Map.entry("int8", 1),
-            Map.entry("uint8", 1),
-            Map.entry("f8e4m3", 1),
-            Map.entry("f8e5m2", 1),
-            Map.entry("half", 2),
-            Map.entry("bfloat16", 2),
-            Map.entry("int", 4),
-            Map.entry("int32", 4),
-            Map.entry("uint32", 4),
-            Map.entry("float", 4),
-            Map.entry("int64", 8),
-            Map.entry("uint64", 8),
-            Map.entry("double", 8));
-
     static final Set<String> OPS = Set.of("none", "sum", "prod", "max", "min", "avg", "mulsum");
 
     /**
@@ -48,7 +31,7 @@ record NcclRow(long bytes, long count, String type, String op, int root, List<Ha
 
     /** The size over the count: the ranks where the count is one rank's part, and otherwise 1. */
     long parts() {
-        long partBytes = count * TYPE_BYTES.getOrDefault(type, 0);
+        long partBytes = count * NcclTypes.BYTES.getOrDefault(type, 0);
         return partBytes > 0 && bytes % partBytes == 0 ? bytes / partBytes : 0;
     }
 

@@ -24,7 +24,7 @@ final class Noise {
     /** Where a table goes on after a message, in a log that was pasted as one line. */
     private static final Pattern TABLE_RESUMES = Pattern.compile(
             "#\\s+(?:out-of-place|size\\s|\\(B\\)|nThread|Rank\\s|Using devices|Collective test|Out of bounds|nccl-tests)"
-                    + "|(?<!\\S)\\d++\\s++\\d++\\s++(?:" + String.join("|", NcclRow.TYPE_BYTES.keySet()) + ")\\s"
+                    + "|(?<!\\S)\\d++\\s++\\d++\\s++(?:" + String.join("|", NcclTypes.BYTES.keySet()) + ")\\s"
                     + "|(?<!\\S)[\\d.]++\\s++\\d++\\.\\d\\d\\s++\\d++\\.\\d\\d\\s");
 
     private static final Pattern GLUED_VALUE = Pattern.compile("N/A|-?\\d++(?:\\.\\d++)?(?:e[+-]\\d\\d)?(?=[A-Za-z])");

@@ -16,6 +16,9 @@ public record Verdict(@JsonProperty("verdict") Outcome outcome, String summary, 
     /** The kind of a finding that leads from a headline figure to a measured one. */
     public static final String LADDER = "ladder";
 
+    /** The kind of a finding that says what was found to be in order. */
+    public static final String PASSED = "passed";
+
     /** Inconclusive means that nothing could be judged. */
     public enum Outcome implements Keyword {
         FAIL,
@@ -26,17 +29,17 @@ public record Verdict(@JsonProperty("verdict") Outcome outcome, String summary, 
     /**
      * Decides.
      *
-     * @param judged how many figures were held against something
+     * @param judged how many were held against something, of what {@code noun} names
      * @param remarks what the verdict's line must not leave out, such as a skip
      * @param strict whether warnings fail
      */
-    public static Verdict of(List<Finding> findings, long judged, List<String> remarks, boolean strict) {
+    public static Verdict of(List<Finding> findings, long judged, String noun, List<String> remarks, boolean strict) {
         long failures = count(findings, Finding.Severity.FAIL);
         long warnings = count(findings, Finding.Severity.WARN);
         Outcome outcome = failures > 0 || (strict && warnings > 0)
                 ? Outcome.FAIL
                 : judged == 0 ? Outcome.INCONCLUSIVE : Outcome.PASS;
-        String counts = (judged == 0 ? "no figure could be judged" : counted(judged, "figure") + " judged") + ", "
+        String counts = (judged == 0 ? "no " + noun + " could be judged" : counted(judged, noun) + " judged") + ", "
                 + counted(failures, "failure") + ", " + counted(warnings, "warning");
         return new Verdict(
                 outcome,

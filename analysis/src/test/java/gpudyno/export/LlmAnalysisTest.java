@@ -47,7 +47,8 @@ class LlmAnalysisTest {
             read.add(ResultReader.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "test"));
         }
         return ExportFormat.LLM_ANALYSIS.export(
-                new ExportRequest(read, stated, Optional.ofNullable(gpus), peak, Optional.empty()), CATALOG);
+                new ExportRequest(read, stated, Optional.ofNullable(gpus), peak, Optional.empty(), Optional.empty()),
+                CATALOG);
     }
 
     private static JsonNode config(Export export) throws IOException {

@@ -3,13 +3,18 @@ package gpudyno.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Instance;
 import gpudyno.catalog.Machine;
+import gpudyno.cli.cluster.Place;
 import gpudyno.cli.worker.Job;
 import gpudyno.cuda.blas.CublasInstall;
-import gpudyno.cuda.blas.CublasSearch;
+import gpudyno.cuda.driver.LibrarySearch;
+import gpudyno.cuda.nccl.NcclInstall;
 import gpudyno.mock.Fault;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.result.InputException;
 import gpudyno.result.Keyword;
+import gpudyno.result.Stated;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +45,7 @@ final class BackendOptions {
             names = "--library-path",
             paramLabel = "DIR",
             split = ":",
-            description = "Take cuBLAS from here, and search nowhere else.")
+            description = "Take cuBLAS and NCCL from here, and search nowhere else.")
     private List<Path> libraryPath = new ArrayList<>();
 
     @Option(
@@ -68,29 +73,51 @@ final class BackendOptions {
     }
 
     /** Checks all these options, so that a mistake is found before anything starts. */
-    Job job(Catalog catalog) {
-        List<Integer> indices = Arguments.devices(devices);
-        if (!libraryPath.isEmpty() && cublasCandidates().isEmpty()) {
-            throw new InputException("--library-path has no libcublasLt.so.12 or libcublasLt.so.13 in " + libraryPath);
+    Job job(Catalog catalog, Stated stated, Optional<Place> place) {
+        List<Integer> named = Arguments.devices(devices);
+        DeviceChoice chosen = place.map(known -> known.devices(named)).orElse(new DeviceChoice(named, 0, 1));
+        if (!libraryPath.isEmpty()
+                && CublasInstall.in(libraryPath).isEmpty()
+                && NcclInstall.in(libraryPath).isEmpty()) {
+            throw new InputException(
+                    "--library-path has no libcublasLt.so.12, libcublasLt.so.13 or libnccl.so.2 in " + libraryPath);
         }
         if (mock != null) {
             if (choice() != Choice.AUTO) {
                 throw new InputException("--mock is a backend of its own; leave out --backend");
             }
-            int gpus = catalog.machine(mock).count();
-            faults.forEach(fault -> Fault.parse(fault, gpus));
-            return new Job(Job.Kind.MOCK, indices, new Job.Mock(mock, faults, requireNonNullElse(seed, 0L)));
+            int nodes = place.map(known -> known.localSize() < known.size() ? known.size() : 1)
+                    .orElse(requireNonNullElse(stated.nodes(), 1));
+            return new Job(Job.Kind.MOCK, chosen, model(mock, catalog.machine(mock), stated, nodes));
         }
         if (seed != null || !faults.isEmpty()) {
             throw new InputException("--seed and --fault need --mock");
         }
-        if (choice() == Choice.CPU && !indices.isEmpty()) {
+        if (choice() == Choice.CPU && !named.isEmpty()) {
             throw new InputException("--backend cpu has no devices; leave out --devices");
         }
-        return choice() == Choice.AUTO || choice() == Choice.CUDA ? new Job(Job.Kind.CUDA, indices, null) : Job.HOST;
+        return choice() == Choice.AUTO || choice() == Choice.CUDA ? new Job(Job.Kind.CUDA, chosen, null) : Job.HOST;
     }
 
-    List<CublasInstall> cublasCandidates() {
-        return CublasSearch.in(libraryPath.isEmpty() ? CublasSearch.usualFolders(System.getenv()) : libraryPath);
+    List<Path> libraryFolders() {
+        return libraryPath.isEmpty() ? LibrarySearch.usualFolders(System.getenv()) : libraryPath;
+    }
+
+    private Job.Mock model(String name, Machine machine, Stated stated, int nodes) {
+        for (String fault : faults) {
+            if (Fault.parse(fault, machine.count()) instanceof Fault.SlowNode slow
+                    && (nodes == 1 || slow.node() >= nodes)) {
+                throw new InputException("cannot use the fault '" + fault + "': "
+                        + (nodes == 1 ? "it needs --nodes" : "this job has nodes 0 to " + (nodes - 1)));
+            }
+        }
+        Optional<Double> network = machine.instance()
+                .map(Instance::networkGbPerSecond)
+                .or(() -> Optional.ofNullable(stated.networkGbPerSecond()));
+        if (network.isEmpty() && nodes > 1) {
+            throw new InputException(
+                    "a model of several nodes needs a network; give --network, or an instance type to --mock");
+        }
+        return new Job.Mock(name, faults, requireNonNullElse(seed, 0L), network.orElse(0.0));
     }
 }

@@ -4,9 +4,10 @@ import gpudyno.catalog.Catalog;
 import gpudyno.cli.view.InventoryView;
 import gpudyno.cli.view.Terminal;
 import gpudyno.cli.view.VerdictView;
-import gpudyno.cli.worker.CublasChoice;
 import gpudyno.cli.worker.Job;
+import gpudyno.cli.worker.LibraryChoice;
 import gpudyno.cli.worker.Supervisor;
+import gpudyno.probe.Obstacle;
 import gpudyno.result.Finding;
 import gpudyno.result.Json;
 import gpudyno.result.Result;
@@ -15,6 +16,7 @@ import gpudyno.result.Status;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,31 +38,38 @@ final class DevicesCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Catalog catalog = new Catalog();
-        Job job = backend.job(catalog);
         Stated claims = stated.resolve(catalog);
+        Job job = backend.job(catalog, claims, Optional.empty());
         Terminal err = Terminal.err();
         Supervisor supervisor = new Supervisor(job, 0, line -> err.line("worker: " + line));
         try (Interruption ignored = new Interruption(supervisor);
                 supervisor) {
-            Survey survey = new Survey(backend, job, claims, supervisor, catalog);
+            Survey survey = new Survey(backend, job, false, claims, supervisor, catalog);
             Optional<String> refusal = survey.refusal();
             if (refusal.isPresent()) {
                 Main.complain(refusal.get());
                 return Exit.COULD_NOT;
             }
-            List<Finding> library = survey
-                    .cublas()
-                    .flatMap(CublasChoice::obstacle)
-                    .map(obstacle -> (obstacle.cause().status() == Status.FAILED
-                                    ? Finding.Severity.FAIL
-                                    : Finding.Severity.WARN)
-                            .finding("no-gemm", "GEMM cannot be measured: " + obstacle.reason(), List.of()))
-                    .stream()
+            List<Finding> library = Stream.concat(
+                            lack(survey.cublas().flatMap(LibraryChoice::obstacle), "no-gemm", "GEMM"),
+                            lack(
+                                    survey.nccl()
+                                            .flatMap(LibraryChoice::obstacle)
+                                            .filter(obstacle ->
+                                                    survey.inventory().devices().size() > 1),
+                                    "no-collectives",
+                                    "collectives"))
                     .toList();
             Result result = survey.result(Optional.empty(), null, library, List.of());
             print(result, Terminal.out());
             return Exit.of(result.findings());
         }
+    }
+
+    private static Stream<Finding> lack(Optional<Obstacle> obstacle, String kind, String what) {
+        return obstacle.stream()
+                .map(known -> (known.cause().status() == Status.FAILED ? Finding.Severity.FAIL : Finding.Severity.WARN)
+                        .finding(kind, what + " cannot be measured: " + known.reason(), List.of()));
     }
 
     private void print(Result result, Terminal out) {
@@ -74,6 +83,8 @@ final class DevicesCommand implements Callable<Integer> {
         out.line("");
         Optional.ofNullable(result.software().get("cublas_folder"))
                 .ifPresent(folder -> out.line("cuBLAS is taken from " + folder));
+        Optional.ofNullable(result.software().get("nccl_folder"))
+                .ifPresent(folder -> out.line("NCCL is taken from " + folder));
         new VerdictView(out).printFindings(result.findings());
     }
 }

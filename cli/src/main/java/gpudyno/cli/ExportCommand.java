@@ -11,6 +11,7 @@ import gpudyno.export.ExportFormat;
 import gpudyno.export.ExportRequest;
 import gpudyno.importing.Inputs;
 import gpudyno.result.Finding;
+import gpudyno.result.InputException;
 import gpudyno.result.Result;
 import gpudyno.result.Stated;
 import java.util.ArrayList;
@@ -25,15 +26,17 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "export",
-        description = "Writes a performance model's GPU config, and says on stderr where each field came from.",
+        description =
+                "Writes a performance model's GPU config, with each field's origin on stderr, or the tables of nccl-tests.",
         footer = {
             "",
             "Examples:",
             "  gpudyno export llm-analysis result.json --gpus 2 -o t4.json",
-            "  gpudyno export llm-analysis --peak --instance g4dn.12xlarge"
+            "  gpudyno export llm-analysis --peak --instance g4dn.12xlarge",
+            "  gpudyno export nccl-tests result.json --gpus 8 --collective all_reduce"
         })
 final class ExportCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "FORMAT", description = "llm-analysis.")
+    @Parameters(index = "0", paramLabel = "FORMAT", description = "llm-analysis or nccl-tests.")
     private String format = "";
 
     @Parameters(
@@ -52,6 +55,12 @@ final class ExportCommand implements Callable<Integer> {
     private @Nullable String name;
 
     @Option(
+            names = "--collective",
+            paramLabel = "NAME",
+            description = "For nccl-tests: only this one, such as all_reduce.")
+    private @Nullable String collective;
+
+    @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
             description = "Write the config here and not to stdout.")
@@ -63,6 +72,9 @@ final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         ExportFormat chosen = Arguments.keyword("format", format, ExportFormat.values());
+        if (collective != null && chosen != ExportFormat.NCCL_TESTS) {
+            throw new InputException("only nccl-tests takes --collective");
+        }
         Catalog catalog = new Catalog();
         Stated claims = stated.resolve(catalog);
         Destination destination = Destination.of(Optional.of(output));
@@ -81,7 +93,13 @@ final class ExportCommand implements Callable<Integer> {
             return Exit.FAILED;
         }
         Export export = chosen.export(
-                new ExportRequest(results, claims, Optional.ofNullable(gpus), peak, Optional.ofNullable(name)),
+                new ExportRequest(
+                        results,
+                        claims,
+                        Optional.ofNullable(gpus),
+                        peak,
+                        Optional.ofNullable(name),
+                        Optional.ofNullable(collective)),
                 catalog);
         destination.write(stream -> stream.write(export.text().getBytes(UTF_8)), "", Terminal.out());
         export.notes().forEach(err::line);

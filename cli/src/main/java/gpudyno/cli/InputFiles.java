@@ -1,14 +1,22 @@
 package gpudyno.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import gpudyno.importing.Inputs;
 import gpudyno.result.InputException;
+import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the files that a command was given. A dash is stdin. */
@@ -19,6 +27,17 @@ final class InputFiles {
         Inputs inputs = new Inputs();
         files.forEach(file -> read(file, inputs));
         return inputs;
+    }
+
+    /** Gives the lines of a text, and its name for messages, to a reader. */
+    static <T> T lines(String file, BiFunction<Stream<String>, String, T> reader) {
+        try (BufferedReader text = new BufferedReader(new InputStreamReader(open(file), UTF_8))) {
+            return reader.apply(text.lines(), name(file));
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        } catch (UncheckedIOException e) {
+            throw unreadable(file, requireNonNull(e.getCause()));
+        }
     }
 
     /** Refuses to let an output replace one of the inputs. */
@@ -39,13 +58,23 @@ final class InputFiles {
     }
 
     private static void read(String file, Inputs inputs) {
-        try (InputStream input = file.equals("-")
-                ? System.in
-                : new FileInputStream(existing(file).toFile())) {
-            inputs.read(input, file.equals("-") ? "stdin" : file);
+        try (InputStream input = open(file)) {
+            inputs.read(input, name(file));
         } catch (IOException e) {
-            throw new InputException("cannot read " + file + ": " + Destination.reason(e), e);
+            throw unreadable(file, e);
         }
+    }
+
+    private static InputStream open(String file) throws IOException {
+        return file.equals("-") ? System.in : new FileInputStream(existing(file).toFile());
+    }
+
+    private static String name(String file) {
+        return file.equals("-") ? "stdin" : file;
+    }
+
+    private static InputException unreadable(String file, IOException e) {
+        return new InputException("cannot read " + file + ": " + Destination.reason(e), e);
     }
 
     private static Path existing(String file) throws IOException {

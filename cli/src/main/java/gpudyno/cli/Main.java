@@ -25,7 +25,8 @@ import picocli.CommandLine.ParameterException;
             ImportCommand.class,
             CheckCommand.class,
             CompareCommand.class,
-            ExportCommand.class
+            ExportCommand.class,
+            PreflightCommand.class
         },
         sortOptions = false,
         abbreviateSynopsis = true)

@@ -1,9 +1,12 @@
 package gpudyno.cli;
 
+import gpudyno.cli.cluster.Crew;
 import gpudyno.cli.view.Progress;
 import gpudyno.cli.view.Terminal;
-import gpudyno.cli.worker.CublasChoice;
+import gpudyno.cli.worker.LibraryChoice;
 import gpudyno.cli.worker.Supervisor;
+import gpudyno.cuda.blas.CublasInstall;
+import gpudyno.probe.Collective;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.Obstacle;
 import gpudyno.probe.Probe;
@@ -21,37 +24,49 @@ import java.util.function.DoubleSupplier;
  * @param elapsed the run's clock
  * @param budgetSeconds no probe starts that is expected to end later than this
  */
-record Schedule(Survey survey, Supervisor supervisor, DoubleSupplier elapsed, double budgetSeconds, Terminal err) {
-    List<Measurement> measure(List<Probe> probes) {
+record Schedule(
+        Survey survey, Supervisor supervisor, Crew crew, DoubleSupplier elapsed, double budgetSeconds, Terminal err) {
+    /** A step is one probe, or collectives that run at the same time. */
+    List<Measurement> measure(List<? extends List<? extends Probe>> steps) {
         Progress progress = new Progress(
                 err,
-                probes.stream()
+                steps.stream()
+                        .<Probe>map(step -> step.get(0))
                         .filter(probe -> probe.obstacle(survey.inventory()).isEmpty())
                         .toList(),
                 elapsed.getAsDouble());
         List<Measurement> measurements = new ArrayList<>();
         int position = 0;
-        for (Probe probe : probes) {
-            Optional<Obstacle> obstacle = probe.obstacle(survey.inventory());
+        for (List<? extends Probe> step : steps) {
+            Optional<Obstacle> obstacle = step.get(0).obstacle(survey.inventory());
             measurements.addAll(
-                    obstacle.isPresent() ? probe.without(obstacle.get()) : attempt(probe, progress, position++));
+                    obstacle.isPresent() ? without(step, obstacle.get()) : attempt(step, progress, position++));
         }
         err.clearStatus();
         return measurements;
     }
 
-    private List<Measurement> attempt(Probe probe, Progress progress, int position) {
+    private List<Measurement> attempt(List<? extends Probe> step, Progress progress, int position) {
+        Probe probe = step.get(0);
         if (supervisor.interrupted()) {
-            return probe.without(Obstacle.INTERRUPTED);
+            return without(step, Obstacle.INTERRUPTED);
         }
         if (elapsed.getAsDouble() + probe.pace().expectedSeconds() > budgetSeconds) {
-            return probe.without(
+            return without(
+                    step,
                     new Obstacle(Cause.BUDGET, "no time was left in the budget of " + Wording.duration(budgetSeconds)));
         }
         progress.starting(position, elapsed.getAsDouble());
-        Optional<CublasChoice> cublas = probe instanceof Gemm ? survey.cublas() : Optional.empty();
-        return cublas.flatMap(CublasChoice::obstacle)
+        if (probe instanceof Collective) {
+            return crew.measure(step.stream().map(Collective.class::cast).toList());
+        }
+        Optional<LibraryChoice<CublasInstall>> cublas = probe instanceof Gemm ? survey.cublas() : Optional.empty();
+        return cublas.flatMap(LibraryChoice::obstacle)
                 .map(probe::without)
-                .orElseGet(() -> supervisor.measure(probe, cublas.flatMap(CublasChoice::install)));
+                .orElseGet(() -> supervisor.measure(probe, cublas.flatMap(LibraryChoice::install)));
+    }
+
+    private static List<Measurement> without(List<? extends Probe> step, Obstacle obstacle) {
+        return step.stream().flatMap(probe -> probe.without(obstacle).stream()).toList();
     }
 }

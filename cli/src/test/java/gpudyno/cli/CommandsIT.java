@@ -137,6 +137,11 @@ class CommandsIT {
             run --backend neuron                                            | 3 | no Neuron backend
             devices --mock 4xh100-pcie                                      | 0 | NV12
             specs ml.p5.48xlarge                                            | 0 | 3200 Gbit/s = 400 GB/s
+            specs --efa                                                     | 0 | g4dn.12xlarge
+            specs --efa-rdma --json                                         | 0 | "plugin": "1.11.0"
+            preflight --instance p4d.24xlarge --plugin 1.6.0 --print-env    | 0 | export FI_EFA_USE_DEVICE_RDMA=1
+            preflight --instance ml.p5e.48xlarge --plugin 1.9 --env-file stdout | 1 | needs 1.11.0 or newer
+            preflight --root . --json                                       | 3 | inconclusive
             specs T4                                                        | 0 | gmasse/gpu-specs
             specs                                                           | 0 | trainium3
             export llm-analysis --peak --instance g4dn.12xlarge             | 0 | --flops_efficiency=0.4
@@ -158,6 +163,13 @@ class CommandsIT {
             run -o missing/result.json            | there is no folder
             run --library-path .                  | no libcublasLt
             run --fast                            | Unknown option
+            run --nodes 2                         | needs a process on each
+            run --mock 4xt4 --nodes 2             | give --network
+            run --mock p5.48xlarge --pairs        | --pairs needs several nodes
+            run --mock p5.48xlarge --nodes 4 --only memory | add --alone
+            run --mock p5.48xlarge --nodes 4 --fault slow-node:4:0.5 | nodes 0 to 3
+            preflight --plugin new                | takes a version
+            preflight --env-file missing.sh       | no such file
             export llm-analysis missing.json      | no such file
             export llm-analysis stderr            | in no known format
             export llm-analysis --peak --gpu t4 --name 4090 | --name must begin with a letter

@@ -28,6 +28,8 @@ final class Product {
     static final Path STAND_INS =
             Path.of("../cuda-kernels/target/stand-ins").toAbsolutePath().normalize();
 
+    static final String NCCL = "--library-path=" + STAND_INS.resolve("nccl");
+
     private static final Schema SCHEMA = closedSchema();
 
     final Path folder;
@@ -53,6 +55,11 @@ final class Product {
 
     Product launchedBy(Path script) {
         launcher = List.of(script.toString());
+        return this;
+    }
+
+    Product under(String... prefix) {
+        launcher = Stream.concat(Stream.of(prefix), launcher.stream()).toList();
         return this;
     }
 

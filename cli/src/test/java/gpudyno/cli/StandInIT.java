@@ -4,6 +4,7 @@ import static gpudyno.cli.Product.cublas;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import gpudyno.probe.CollectiveKind;
 import gpudyno.probe.Plan;
 import gpudyno.result.Cause;
 import gpudyno.result.Device;
@@ -51,7 +52,7 @@ class StandInIT {
                 measure("gpus=2", "--profile=full", "--only=memory,host,p2p,gemm,launch", "--sustain=0.5s", cublas(12));
         assertThat(result.measurements()).allMatch(Measurement::ok);
         assertThat(result.measurements().stream().map(Measurement::id).distinct())
-                .hasSize(Plan.IDS.size() - 3);
+                .hasSize(Plan.IDS.size() - 3 - CollectiveKind.values().length);
         assertThat(all(result, "gemm"))
                 .hasSize(32)
                 .allMatch(gemm -> gemm.details().text("relative_error").isPresent());

@@ -9,6 +9,9 @@ import gpudyno.cuda.driver.CudaException;
 import gpudyno.cuda.driver.Driver;
 import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.driver.StandIn;
+import gpudyno.cuda.nccl.Communicator;
+import gpudyno.cuda.nccl.Nccl;
+import gpudyno.cuda.nccl.NcclInstall;
 import gpudyno.cuda.nvml.Nvml;
 import gpudyno.cuda.nvml.SensorWatch;
 import gpudyno.cuda.workload.NearCpus;
@@ -16,7 +19,10 @@ import gpudyno.cuda.workload.Workloads;
 import gpudyno.host.SystemFiles;
 import gpudyno.measure.Backend;
 import gpudyno.measure.ProbeException;
+import gpudyno.measure.Seat;
 import gpudyno.measure.Workload;
+import gpudyno.probe.Collective;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Inventory;
@@ -40,6 +46,7 @@ public final class CudaBackend implements Backend {
     /** The key, in the inventory's software, of the newest CUDA version that the driver supports. */
     public static final String CUDA_VERSION = "cuda";
 
+    private static final double TEST_SECONDS = 30;
     private static final Shape TEST_SHAPE = new Shape(128, 192, 256);
 
     private final Resources owner = new Resources();
@@ -48,9 +55,11 @@ public final class CudaBackend implements Backend {
     private final Inventory inventory;
     private final @Nullable Workloads workloads;
     private @Nullable Cublas cublas;
+    private @Nullable Nccl nccl;
+    private @Nullable Communicator team;
 
-    /** Opens the wanted GPUs, or all if the list is empty. */
-    public CudaBackend(Driver driver, List<Integer> wanted, SystemFiles files, Map<String, String> environment) {
+    /** Opens the wanted GPUs. */
+    public CudaBackend(Driver driver, DeviceChoice wanted, SystemFiles files, Map<String, String> environment) {
         this.driver = driver;
         this.inventory = discover(wanted, new Diagnosis(files, environment));
         this.workloads = found.isEmpty()
@@ -70,12 +79,27 @@ public final class CudaBackend implements Backend {
 
     @Override
     public Workload prepare(Probe probe) {
-        if (workloads == null) {
-            throw new ProbeException(
-                    Cause.ERROR,
-                    inventory.findings().stream().map(Finding::message).collect(Collectors.joining("; ")));
-        }
-        return workloads.prepare(probe, () -> requireNonNull(cublas, "cuBLAS was not loaded"));
+        return probe instanceof Collective collective
+                ? workloads().prepare(collective, requireNonNull(team, "no team was joined"))
+                : workloads().prepare(probe, () -> requireNonNull(cublas, "cuBLAS was not loaded"));
+    }
+
+    @Override
+    public String newGroupId() {
+        return requireNonNull(nccl, "NCCL was not loaded").newGroupId();
+    }
+
+    @Override
+    public void join(Seat seat) {
+        leave();
+        team = workloads().join(seat);
+    }
+
+    @Override
+    public void leave() {
+        Optional<Communicator> left = Optional.ofNullable(team);
+        team = null;
+        left.ifPresent(Communicator::close);
     }
 
     @Override
@@ -95,9 +119,7 @@ public final class CudaBackend implements Backend {
         try {
             cublas = new Cublas(install, driver, owner);
         } catch (UnsatisfiedLinkError e) {
-            throw new ProbeException(
-                    Cause.MISSING_LIBRARY,
-                    String.valueOf(e.getMessage()).lines().limit(2).collect(Collectors.joining(" ")));
+            throw unloadable(e);
         }
         inventory.devices().forEach(cublas::requireSupportOf);
         ProbeException failure = new ProbeException(Cause.ERROR, "no GPU can be opened");
@@ -118,12 +140,44 @@ public final class CudaBackend implements Backend {
         throw failure;
     }
 
+    /**
+     * Loads an NCCL, and proves that it suits the driver and the GPU with a team of one.
+     *
+     * @throws ProbeException if it does not; trying another then needs a new process
+     */
+    public Nccl load(NcclInstall install) {
+        try {
+            nccl = new Nccl(install);
+        } catch (UnsatisfiedLinkError e) {
+            throw unloadable(e);
+        }
+        join(new Seat(newGroupId(), inventory.indices().stream().limit(1).toList(), 0, 1, TEST_SECONDS));
+        leave();
+        return nccl;
+    }
+
     @Override
     public void close() {
+        leave();
         owner.close();
     }
 
-    private Inventory discover(List<Integer> wanted, Diagnosis diagnosis) {
+    private Workloads workloads() {
+        if (workloads == null) {
+            throw new ProbeException(
+                    Cause.ERROR,
+                    inventory.findings().stream().map(Finding::message).collect(Collectors.joining("; ")));
+        }
+        return workloads;
+    }
+
+    private static ProbeException unloadable(UnsatisfiedLinkError e) {
+        return new ProbeException(
+                Cause.MISSING_LIBRARY,
+                String.valueOf(e.getMessage()).lines().limit(2).collect(Collectors.joining(" ")));
+    }
+
+    private Inventory discover(DeviceChoice wanted, Diagnosis diagnosis) {
         boolean standIn;
         try {
             standIn = StandIn.marks(NativeLibrary.getInstance("libcuda.so.1"));
@@ -142,11 +196,11 @@ public final class CudaBackend implements Backend {
         }
     }
 
-    private Inventory openGpus(List<Integer> wanted, Diagnosis diagnosis, boolean standIn) {
+    private Inventory openGpus(DeviceChoice wanted, Diagnosis diagnosis, boolean standIn) {
         Optional<Nvml> nvml = Nvml.open();
         nvml.ifPresent(open -> owner.onClose(open::close));
         List<Finding> findings = new ArrayList<>();
-        for (int index : Inventory.choose(wanted, driver.deviceCount())) {
+        for (int index : wanted.among(driver.deviceCount())) {
             openGpu(index, nvml, diagnosis).ifPresent(findings::add);
         }
         if (nvml.isEmpty()) {

@@ -8,6 +8,7 @@ import gpudyno.cuda.blas.CublasInstall;
 import gpudyno.cuda.driver.JCudaBinding;
 import gpudyno.host.SystemFiles;
 import gpudyno.measure.Sampler;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Engine;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.GemmType;
@@ -38,7 +39,7 @@ class CudaBackendTest {
 
     private Measurement measure(String settings, Probe probe) {
         StandInSettings.use(settings);
-        backend = new CudaBackend(new JCudaBinding(), List.of(), SystemFiles.LIVE, Map.of());
+        backend = new CudaBackend(new JCudaBinding(), DeviceChoice.ALL, SystemFiles.LIVE, Map.of());
         if (probe instanceof Gemm) {
             backend.load(CUBLAS);
         }
@@ -107,6 +108,19 @@ class CudaBackendTest {
         Measurement measurement = measure("gate_timeouts=1000000", stream(StreamKind.READ, 0));
         assertThat(measurement.details().text("timer")).contains("ungated-events");
         assertThat(measurement.value()).isLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void theGateCanBeTurnedOff() {
+        StandInSettings.use("");
+        backend =
+                new CudaBackend(new JCudaBinding(), DeviceChoice.ALL, SystemFiles.LIVE, Map.of("GPUDYNO_GATE", "off"));
+        assertThat(new Sampler(backend)
+                        .measure(stream(StreamKind.READ, 0))
+                        .get(0)
+                        .details()
+                        .text("timer"))
+                .contains("ungated-events");
     }
 
     @Test

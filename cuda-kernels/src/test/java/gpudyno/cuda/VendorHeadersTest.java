@@ -11,6 +11,7 @@ import com.sun.jna.ptr.LongByReference;
 import com.sun.jna.ptr.PointerByReference;
 import gpudyno.cuda.blas.CublasLtH;
 import gpudyno.cuda.driver.CudaH;
+import gpudyno.cuda.nccl.NcclH;
 import gpudyno.cuda.nvml.NvmlH;
 import gpudyno.cuda.workload.NearCpus;
 import java.io.File;
@@ -21,7 +22,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,6 +40,7 @@ class VendorHeadersTest {
     private static final String PRELUDE = """
             #include <cublasLt.h>
             #include <cuda.h>
+            #include <nccl.h>
             #include <nvml.h>
             #include <sched.h>
             #include <cstddef>
@@ -52,8 +56,13 @@ class VendorHeadersTest {
             template <class T> constexpr bool pointer = std::is_pointer_v<T>;
             """;
 
-    private static final Map<Structure, String> STRUCTS =
-            Map.of(new CublasLtH.Heuristic(), "cublasLtMatmulHeuristicResult_t", new NvmlH.PciInfo(), "nvmlPciInfo_t");
+    private static final Map<Structure, String> STRUCTS = Map.of(
+            new CublasLtH.Heuristic(),
+            "cublasLtMatmulHeuristicResult_t",
+            new NvmlH.PciInfo(),
+            "nvmlPciInfo_t",
+            new NcclH.UniqueId(),
+            "ncclUniqueId");
 
     @TempDir
     Path folder;
@@ -61,7 +70,14 @@ class VendorHeadersTest {
     private String compile(String... arguments) throws IOException, InterruptedException {
         String headers = System.getProperty("cuda.toolkit") + "/targets/x86_64-linux/include";
         List<String> command = Stream.concat(
-                        Stream.of("gcc", "-fsyntax-only", "-isystem", headers), Stream.of(arguments))
+                        Stream.of(
+                                "gcc",
+                                "-fsyntax-only",
+                                "-isystem",
+                                headers,
+                                "-isystem",
+                                System.getProperty("cuda.toolkit") + "/include"),
+                        Stream.of(arguments))
                 .toList();
         Process compiler = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(compiler.getInputStream().readAllBytes(), UTF_8);
@@ -76,6 +92,12 @@ class VendorHeadersTest {
         return compile(
                 "-std=c++17",
                 Files.writeString(folder.resolve("claims.cpp"), source).toString());
+    }
+
+    private static String camelCase(String name) {
+        return Pattern.compile("_(.)")
+                .matcher(name.toLowerCase(Locale.ROOT))
+                .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
     }
 
     private static List<String> signature(Method method) {
@@ -95,7 +117,8 @@ class VendorHeadersTest {
                                 struct.getKey().getClass(),
                                 struct.getKey().getClass().arrayType())
                         .contains(type))
-                .map(struct -> "std::is_same_v<%s, " + struct.getValue() + "*>")
+                .map(struct -> "std::is_same_v<%s, " + struct.getValue()
+                        + (struct.getKey() instanceof Structure.ByValue ? ">" : "*>"))
                 .findFirst()
                 .orElseGet(() -> Map.of(
                                 int.class,
@@ -136,9 +159,10 @@ class VendorHeadersTest {
     @Test
     void theJavaBindingsMatch() throws Exception {
         List<String> claims = new ArrayList<>();
-        for (Class<?> header : List.of(CudaH.class, CublasLtH.class, NvmlH.class, NearCpus.SchedH.class)) {
+        for (Class<?> header : List.of(CudaH.class, CublasLtH.class, NvmlH.class, NcclH.class, NearCpus.SchedH.class)) {
             for (Field constant : header.getDeclaredFields()) {
-                claims.add(constant.getName() + " == " + constant.get(null));
+                claims.add((header == NcclH.class ? camelCase(constant.getName()) : constant.getName()) + " == "
+                        + constant.get(null));
             }
             Stream.of(header.getDeclaredMethods()).forEach(method -> claims.addAll(signature(method)));
         }

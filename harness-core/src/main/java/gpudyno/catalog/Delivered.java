@@ -38,7 +38,18 @@ public enum Delivered implements Keyword {
     PEER_COPY_MICROS,
     STAGED_COPY_MICROS,
     PEER_LOAD_MICROS,
-    LAUNCH_MICROS;
+    LAUNCH_MICROS,
+    /** This and the next two are bus bandwidths, as shares of a GPU's links one way. */
+    RING_OF_TWO,
+    RING,
+    /** 0 where the switch cannot reduce. */
+    IN_SWITCH,
+    /** A share of a node's network rate. */
+    NETWORK,
+    /** A small collective on eight GPUs of one node. */
+    COLLECTIVE_MICROS,
+    /** What each doubling of the nodes adds to that. */
+    NETWORK_MICROS;
 
     /** One figure for the listed accelerators, or for all others if none is listed. */
     public record Entry(Delivered figure, @Nullable List<String> accelerators, double value, String source) {}

@@ -22,8 +22,20 @@ public record Instance(
         @Nullable Integer pcieGeneration,
         List<String> sources) {
 
-    /** AWS's network adapters: the most that can be attached, and the RDMA operations that they offer. */
-    public record Efa(int generation, int adapters, String rdma) {}
+    /**
+     * AWS's network adapters: the most that can be attached, and the RDMA operations that they offer.
+     *
+     * @param plugin the first release of aws-ofi-nccl that knows the type, where it has to
+     */
+    public record Efa(
+            int generation,
+            int adapters,
+            String rdma,
+            @Nullable String plugin) {
+        public boolean hasRdma() {
+            return !rdma.equals("none");
+        }
+    }
 
     public double networkGbPerSecond() {
         return networkGbps / Byte.SIZE;

@@ -30,7 +30,9 @@ public final class HostFacts {
 
     /** The firmware's product name, which on AWS is the instance type. Asking it needs no metadata service. */
     public Optional<String> productName() {
-        return files.text("sys/devices/virtual/dmi/id/product_name");
+        // The two are one file on a live machine, but a copied tree may have either.
+        return files.text("sys/class/dmi/id/product_name")
+                .or(() -> files.text("sys/devices/virtual/dmi/id/product_name"));
     }
 
     /** The CPUs that this process may run on. */

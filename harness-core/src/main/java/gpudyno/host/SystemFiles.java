@@ -16,10 +16,18 @@ import java.util.stream.Stream;
 public record SystemFiles(Path root) {
     public static final SystemFiles LIVE = new SystemFiles(Path.of("/"));
 
-    /** The file's text without surrounding space. {@code path} is relative to the root. */
+    /** The file's text without surrounding space. {@code path}, here and below, lies below the root. */
     public Optional<String> text(String path) {
         try {
-            return Optional.of(Files.readString(root.resolve(path)).strip());
+            return Optional.of(Files.readString(resolve(path)).strip());
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    public Optional<byte[]> bytes(String path) {
+        try {
+            return Optional.of(Files.readAllBytes(resolve(path)));
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -38,13 +46,17 @@ public record SystemFiles(Path root) {
 
     /** The paths of a folder's entries, sorted. */
     public List<String> list(String folder) {
-        try (Stream<Path> entries = Files.list(root.resolve(folder))) {
+        try (Stream<Path> entries = Files.list(resolve(folder))) {
             return entries.map(entry -> folder + "/" + entry.getFileName())
                     .sorted()
                     .toList();
         } catch (IOException e) {
             return List.of();
         }
+    }
+
+    private Path resolve(String path) {
+        return Path.of(root.toString(), path);
     }
 
     /** Parses the kernel's notation for a set of CPUs, such as {@code 0-23,48-71}. */

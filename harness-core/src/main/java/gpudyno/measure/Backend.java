@@ -16,6 +16,21 @@ public interface Backend extends AutoCloseable {
      */
     Workload prepare(Probe probe);
 
+    /** A name under which the processes of a team find each other. */
+    default String newGroupId() {
+        return "";
+    }
+
+    /**
+     * Joins a team, whose collectives can then be prepared. It may wait for the team's other processes.
+     *
+     * @throws ProbeException if they cannot be connected
+     */
+    default void join(Seat seat) {}
+
+    /** Leaves the team, if any was joined. */
+    default void leave() {}
+
     /** Starts reading the devices' sensors. */
     default Watch watch(List<Integer> devices) {
         return List::of;

@@ -52,7 +52,12 @@ record Outcome(
                 .map(sample -> Numbers.stored(reading.figure(probe.work(), sample::get)))
                 .toList();
         Spread spread = Spread.of(figures).rounded();
-        double seconds = Numbers.stored(reading.seconds(probe.work(), spread.median()));
+        // By way of one unit of work, since a collective on one rank has none.
+        double perUnit = Spread.of(samples.stream()
+                        .map(sample -> reading.figure(1, sample::get))
+                        .toList())
+                .median();
+        double seconds = Numbers.stored(reading.seconds(1, perUnit));
         return new Measurement(
                 reading.id(),
                 reading.devices(),

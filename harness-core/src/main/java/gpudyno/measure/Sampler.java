@@ -1,5 +1,6 @@
 package gpudyno.measure;
 
+import gpudyno.probe.Collective;
 import gpudyno.probe.Pace;
 import gpudyno.probe.Probe;
 import gpudyno.result.Measurement;
@@ -46,7 +47,8 @@ public final class Sampler {
             batched.warmUp();
             batched.poison();
         }
-        Backend.Watch watch = backend.watch(probe.devices());
+        // A sweep has hundreds of points, and reading sensors would take a CPU from its polling ranks.
+        Backend.Watch watch = probe instanceof Collective ? List::of : backend.watch(probe.devices());
         List<List<Double>> samples;
         List<Telemetry> telemetry;
         try {

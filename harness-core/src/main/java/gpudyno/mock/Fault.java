@@ -9,13 +9,16 @@ import java.util.regex.Pattern;
 /** Something wrong with a modelled machine. */
 public sealed interface Fault {
     String FORMS =
-            "slow-gpu:GPU:FACTOR, slow-link:GPU-GPU:FACTOR, no-p2p, corrupt:GPU, hang:ID_PREFIX or crash:ID_PREFIX";
+            "slow-gpu:GPU:FACTOR, slow-link:GPU-GPU:FACTOR, slow-node:NODE:FACTOR, no-p2p, corrupt:GPU, hang:ID_PREFIX or crash:ID_PREFIX";
 
     /** One GPU's memory and GEMM rates are multiplied by the factor. */
     record SlowGpu(int gpu, double factor) implements Fault {}
 
     /** The bandwidth between two GPUs, in both directions, is multiplied by the factor. */
     record SlowLink(int one, int other, double factor) implements Fault {}
+
+    /** One node's network rate is multiplied by the factor. */
+    record SlowNode(int node, double factor) implements Fault {}
 
     /** No pair has peer access. */
     record NoPeerAccess() implements Fault {}
@@ -36,6 +39,7 @@ public sealed interface Fault {
         Matcher slowGpu = Pattern.compile("slow-gpu:(\\d{1,9}):" + factor).matcher(plain);
         Matcher slowLink =
                 Pattern.compile("slow-link:(\\d{1,9})-(\\d{1,9}):" + factor).matcher(plain);
+        Matcher slowNode = Pattern.compile("slow-node:(\\d{1,9}):" + factor).matcher(plain);
         Matcher corrupt = Pattern.compile("corrupt:(\\d{1,9})").matcher(plain);
         Matcher stop = Pattern.compile("(hang|crash):(.+)").matcher(plain);
         if (slowGpu.matches()) {
@@ -48,6 +52,9 @@ public sealed interface Fault {
                     factor(text, slowLink.group(3)));
             require(link.one != link.other, text, "a link joins two different GPUs");
             return link;
+        }
+        if (slowNode.matches()) {
+            return new SlowNode(Integer.parseInt(slowNode.group(1)), factor(text, slowNode.group(2)));
         }
         if (corrupt.matches()) {
             return new Corrupt(gpu(text, corrupt.group(1), gpus));

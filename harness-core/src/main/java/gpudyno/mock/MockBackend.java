@@ -8,6 +8,8 @@ import gpudyno.measure.Backend;
 import gpudyno.measure.Clock;
 import gpudyno.measure.LaneReport;
 import gpudyno.measure.Workload;
+import gpudyno.probe.Collective;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.HostCopy;
 import gpudyno.probe.Inventory;
@@ -45,9 +47,16 @@ public final class MockBackend implements Backend {
     private final Clock clock = new VirtualClock();
     private boolean underSustainedLoad;
 
-    public MockBackend(Catalog catalog, Machine machine, List<Integer> devices, List<Fault> faults, long seed) {
+    /** {@code networkGbPerSecond} is one node's rate, one way, and matters only to collectives across nodes. */
+    public MockBackend(
+            Catalog catalog,
+            Machine machine,
+            DeviceChoice devices,
+            List<Fault> faults,
+            long seed,
+            double networkGbPerSecond) {
         this.mock = new MockMachine(catalog, machine, faults);
-        this.timings = new Timings(mock);
+        this.timings = new Timings(mock, new CollectiveTimings(mock, networkGbPerSecond));
         this.inventory = mock.inventory(devices);
         this.seed = seed;
         clock.sleep(CONTEXT_SECONDS * inventory.devices().size());
@@ -116,7 +125,10 @@ public final class MockBackend implements Backend {
         return probe instanceof Gemm ? Params.of("library", "model") : Params.NONE;
     }
 
-    private static List<Integer> devicesOf(Probe probe, int lane) {
+    private List<Integer> devicesOf(Probe probe, int lane) {
+        if (probe instanceof Collective collective) {
+            return timings.collectives().local(collective.team());
+        }
         if (probe instanceof PeerProbe peer) {
             return List.of(peer.hops().get(lane).from(), peer.hops().get(lane).to());
         }

@@ -6,6 +6,7 @@ import gpudyno.catalog.Delivered;
 import gpudyno.catalog.Interconnect;
 import gpudyno.catalog.Machine;
 import gpudyno.catalog.Quantity;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Inventory;
 import gpudyno.result.Device;
 import gpudyno.result.Link;
@@ -45,8 +46,8 @@ record MockMachine(Catalog catalog, Machine machine, List<Fault> faults) {
         return Math.max(accelerator().count(Quantity.BOOST_CLOCK), accelerator().count(Quantity.TENSOR_CLOCK));
     }
 
-    Inventory inventory(List<Integer> wanted) {
-        List<Integer> indices = Inventory.choose(wanted, machine.count());
+    Inventory inventory(DeviceChoice wanted) {
+        List<Integer> indices = wanted.among(machine.count());
         List<Link> links = indices.stream()
                 .filter(one -> !accelerator().neuron())
                 .flatMap(one -> indices.stream()

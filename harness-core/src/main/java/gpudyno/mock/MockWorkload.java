@@ -3,6 +3,7 @@ package gpudyno.mock;
 import gpudyno.measure.Clock;
 import gpudyno.measure.LaneReport;
 import gpudyno.measure.Workload;
+import gpudyno.probe.Collective;
 import gpudyno.probe.Engine;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.MemoryStream;
@@ -57,6 +58,9 @@ final class MockWorkload implements Workload.Batched, Workload.Continuous {
 
     @Override
     public long mostOperations() {
+        if (probe instanceof Collective) {
+            return Collective.ITERATIONS;
+        }
         return probe instanceof PeerLatency ? 32 : Integer.MAX_VALUE;
     }
 

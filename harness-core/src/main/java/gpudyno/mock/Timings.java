@@ -3,6 +3,7 @@ package gpudyno.mock;
 import gpudyno.catalog.Delivered;
 import gpudyno.catalog.Quantity;
 import gpudyno.measure.ProbeException;
+import gpudyno.probe.Collective;
 import gpudyno.probe.Engine;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.HostCopy;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 
 /** How long one operation takes on a modelled machine, before noise. */
-record Timings(MockMachine mock) {
+record Timings(MockMachine mock, CollectiveTimings collectives) {
     /** The work at which a GEMM reaches half of its best rate, as time at that rate. */
     private static final double GEMM_RAMP_SECONDS = 2e-6;
 
@@ -46,6 +47,9 @@ record Timings(MockMachine mock) {
         }
         if (probe instanceof PeerProbe peer) {
             return peer.hops().stream().map(hop -> peerSeconds(peer, hop)).toList();
+        }
+        if (probe instanceof Collective collective) {
+            return List.of(collectives.seconds(collective));
         }
         if (probe instanceof LaunchCost) {
             return List.of(mock.delivered(Delivered.LAUNCH_MICROS) / 1e6);

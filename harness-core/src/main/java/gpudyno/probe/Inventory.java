@@ -6,7 +6,6 @@ import gpudyno.result.Link;
 import gpudyno.result.Origin;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** What a backend found. Probes are planned from it. */
 public record Inventory(
@@ -34,13 +33,5 @@ public record Inventory(
 
     public boolean peerAccess(int one, int other) {
         return Link.between(links, one, other).map(Link::peerAccess).orElse(false);
-    }
-
-    /** The devices to use out of {@code count}: all of them, unless the user named some. */
-    public static List<Integer> choose(List<Integer> wanted, int count) {
-        return IntStream.range(0, count)
-                .filter(index -> wanted.isEmpty() || wanted.contains(index))
-                .boxed()
-                .toList();
     }
 }

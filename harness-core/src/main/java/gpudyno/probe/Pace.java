@@ -41,6 +41,11 @@ public record Pace(
         return new Pace(Math.min(1, seconds / (2 * MIN_SAMPLES)), seconds, 0, true, 1);
     }
 
+    /** Only the guess at its length depends on the size. */
+    static Pace collective(long bytes) {
+        return new Pace(0.02, 0.05, 0, false, 0.01 + bytes / 20e9);
+    }
+
     public double expectedSeconds() {
         return setupSeconds + totalSeconds + idleSeconds * totalSeconds / sampleSeconds;
     }

@@ -23,6 +23,7 @@ public final class Plan {
                     Stream.of("host.h2d", "host.d2h", "host.bidir"),
                     Stream.of("p2p.bandwidth", "p2p.bidir", "p2p.ring", "p2p.latency"),
                     Stream.of(GemmType.values()).map(GemmType::id),
+                    Stream.of(CollectiveKind.values()).map(CollectiveKind::id),
                     Stream.of("launch.latency", "cpu.read", "cpu.copy", "cpu.triad"))
             .flatMap(Function.identity())
             .toList();
@@ -52,6 +53,7 @@ public final class Plan {
             plan.pairs();
             plan.rings();
             plan.gemm(sustainSeconds);
+            plan.probes.addAll(CollectivePlan.withinNode(inventory.devices(), profile));
             plan.launches();
         }
         if (host != null && (plan.full || inventory.devices().isEmpty())) {

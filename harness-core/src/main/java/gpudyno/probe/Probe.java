@@ -7,7 +7,8 @@ import java.util.Optional;
 
 /** One thing to time. It has one or more lanes, which run at once and do the same work per operation. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.MINIMAL_CLASS)
-public sealed interface Probe permits MemoryStream, MemoryLatency, HostCopy, PeerProbe, Gemm, LaunchCost, HostMemory {
+public sealed interface Probe
+        permits MemoryStream, MemoryLatency, HostCopy, PeerProbe, Gemm, Collective, LaunchCost, HostMemory {
     /** The devices that take part. */
     List<Integer> devices();
 

@@ -1,11 +1,14 @@
 package gpudyno.probe;
 
+import gpudyno.result.Device;
 import gpudyno.result.Host;
 import gpudyno.result.InputException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +26,29 @@ public record Selection(Profile profile, List<String> prefixes, double sustainSe
         }
     }
 
-    /** The probes in running order. A prefix that the profile does not cover is taken from the full one. */
+    /** The probes of one node in running order. One GPU runs collectives only when they are asked for by name. */
     public List<Probe> probes(Inventory inventory, @Nullable Host host) {
-        List<Probe> ofProfile = Plan.of(inventory, host, profile, sustainSeconds);
+        return among(each -> {
+            List<Probe> planned = new ArrayList<>(Plan.of(inventory, host, each, sustainSeconds));
+            if (inventory.devices().size() == 1 && !prefixes.isEmpty()) {
+                planned.addAll(CollectivePlan.alone(inventory.devices().get(0)));
+            }
+            return planned;
+        });
+    }
+
+    /** The collectives on all the GPUs of several processes. */
+    public List<Probe> together(List<Device> devices) {
+        return among(each -> List.copyOf(CollectivePlan.together(devices, each)));
+    }
+
+    /** A prefix that the profile does not cover is taken from the full one. */
+    private List<Probe> among(Function<Profile, List<Probe>> plan) {
+        List<Probe> ofProfile = plan.apply(profile);
         if (prefixes.isEmpty()) {
             return ofProfile;
         }
-        List<Probe> full = Plan.of(inventory, host, Profile.FULL, sustainSeconds);
+        List<Probe> full = plan.apply(Profile.FULL);
         Set<Probe> chosen = new HashSet<>();
         for (String prefix : prefixes) {
             List<Probe> covered = yielding(prefix, ofProfile);

@@ -74,6 +74,11 @@ public final class Sizes {
                 : Optional.of(new Obstacle(Cause.LOW_MEMORY, "too little free memory for copies that fill the link"));
     }
 
+    /** The largest message. A rank holds two, and NCCL's own buffers. */
+    static long collective(List<Device> devices) {
+        return linkBuffer(devices, LARGEST_STREAM);
+    }
+
     static long gemmRoom(List<Device> devices) {
         return leastFree(devices) / 2;
     }

@@ -5,7 +5,10 @@ public enum Cause implements Keyword {
     UNSUPPORTED(Status.SKIPPED),
     MISSING_LIBRARY(Status.SKIPPED),
     LOW_MEMORY(Status.SKIPPED),
+    SMALL_SHM(Status.SKIPPED),
     BUDGET(Status.SKIPPED),
+    /** An earlier collective on these GPUs failed, or their job ended. */
+    ABANDONED(Status.SKIPPED),
     INTERRUPTED(Status.SKIPPED),
     WRONG_OUTPUT(Status.FAILED),
     ERROR(Status.FAILED),

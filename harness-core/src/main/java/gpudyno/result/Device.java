@@ -61,6 +61,11 @@ public record Device(
             @Nullable Integer powerLimitWatts,
             @Nullable Integer defaultPowerLimitWatts) {}
 
+    /** The same device as one of a whole job's. */
+    public Device placed(int jobIndex, int jobNode) {
+        return new Device(jobIndex, jobNode, localIndex, name, accelerator, chip, memory, board, pcieUnderLoad);
+    }
+
     public Device withAccelerator(String id) {
         return new Device(index, node, localIndex, name, id, chip, memory, board, pcieUnderLoad);
     }

@@ -16,6 +16,7 @@ public record Finding(
         String message,
         @Nullable String label,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> devices,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> nodes,
         @Nullable String file,
         @Nullable Integer line) {
     public Finding {
@@ -23,6 +24,7 @@ public record Finding(
                 severity != null && kind != null && message != null,
                 "a finding needs a severity, a kind and a message");
         devices = Fields.orEmpty(devices);
+        nodes = Fields.orEmpty(nodes);
     }
 
     /** How much a finding matters, the worst first. */
@@ -32,7 +34,7 @@ public record Finding(
         INFO;
 
         public Finding finding(String kind, String message, List<Integer> devices) {
-            return new Finding(this, kind, message, null, devices, null, null);
+            return new Finding(this, kind, message, null, devices, List.of(), null, null);
         }
     }
 
@@ -49,15 +51,19 @@ public record Finding(
     }
 
     public Finding withMessage(String text) {
-        return new Finding(severity, kind, text, label, devices, file, line);
+        return new Finding(severity, kind, text, label, devices, nodes, file, line);
+    }
+
+    public Finding on(List<Integer> otherNodes, List<Integer> otherDevices) {
+        return new Finding(severity, kind, message, label, otherDevices, otherNodes, file, line);
     }
 
     public Finding withLabel(@Nullable String name) {
-        return new Finding(severity, kind, message, name, devices, file, line);
+        return new Finding(severity, kind, message, name, devices, nodes, file, line);
     }
 
     public Finding at(@Nullable String path, @Nullable Integer lineNumber) {
-        return new Finding(severity, kind, message, label, devices, path, lineNumber);
+        return new Finding(severity, kind, message, label, devices, nodes, path, lineNumber);
     }
 
     /** Placed where an imported measurement was read. */

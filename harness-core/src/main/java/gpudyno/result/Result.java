@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param instance the cloud instance type, stated or found
  * @param software versions and library locations by name
  * @param environment the variables of NCCL and libfabric that were in force
+ * @param nodeNames by the numbers that the devices give their nodes; only a run of several processes has them
  */
 public record Result(
         int schemaVersion,
@@ -29,6 +30,7 @@ public record Result(
         @Nullable Host host,
         Map<String, String> software,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> environment,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> nodeNames,
         List<Device> devices,
         List<Link> links,
         List<Finding> findings,
@@ -41,6 +43,7 @@ public record Result(
         stated = requireNonNullElse(stated, Stated.NOTHING);
         software = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(software, Map.of())));
         environment = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(environment, Map.of())));
+        nodeNames = Fields.orEmpty(nodeNames);
         devices = Fields.orEmpty(devices);
         links = Fields.orEmpty(links);
         findings = Fields.orEmpty(findings);
@@ -62,6 +65,21 @@ public record Result(
         return devices.stream().filter(device -> device.index() == index).findFirst();
     }
 
+    /** The nodes that these devices are on, in order. */
+    public List<Integer> nodesOf(List<Integer> indices) {
+        Set<Integer> wanted = Set.copyOf(indices);
+        return devices.stream()
+                .filter(device -> wanted.contains(device.index()))
+                .map(Device::node)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    public String nodeName(int node) {
+        return node >= 0 && node < nodeNames.size() ? nodeNames.get(node) : "node-" + node;
+    }
+
     public Result withLinks(List<Link> others) {
         return new Result(
                 schemaVersion,
@@ -73,6 +91,7 @@ public record Result(
                 host,
                 software,
                 environment,
+                nodeNames,
                 devices,
                 others,
                 findings,
@@ -90,6 +109,7 @@ public record Result(
                 host,
                 software,
                 environment,
+                nodeNames,
                 others,
                 links,
                 findings,

@@ -20,7 +20,7 @@ public record Spread(double min, double p25, double median, double p75, double m
 
     /** The interquartile range as a share of the median. */
     public double relative() {
-        return (p75 - p25) / median;
+        return median == 0 ? 0 : (p75 - p25) / median;
     }
 
     public Spread rounded() {

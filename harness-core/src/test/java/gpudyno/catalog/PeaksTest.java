@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import gpudyno.mock.MockBackend;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Engine;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.GemmType;
@@ -39,6 +40,7 @@ class PeaksTest {
                 null,
                 Map.of(),
                 Map.of(),
+                List.of(),
                 devices,
                 links,
                 List.of(),
@@ -47,7 +49,8 @@ class PeaksTest {
     }
 
     private double peak(String machine, Probe probe) {
-        Inventory inventory = new MockBackend(catalog, catalog.machine(machine), List.of(), List.of(), 0).inventory();
+        Inventory inventory =
+                new MockBackend(catalog, catalog.machine(machine), DeviceChoice.ALL, List.of(), 0, 0).inventory();
         return peak(inventory.devices(), inventory.links(), probe).orElseThrow().value();
     }
 

@@ -11,6 +11,7 @@ import gpudyno.catalog.Machine;
 import gpudyno.catalog.Peaks;
 import gpudyno.measure.Backend;
 import gpudyno.measure.Sampler;
+import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.Plan;
 import gpudyno.probe.Profile;
@@ -40,11 +41,12 @@ class MockBackendTest {
         Backend backend = new MockBackend(
                 CATALOG,
                 machine,
-                List.of(),
+                DeviceChoice.ALL,
                 Stream.of(faults)
                         .map(fault -> Fault.parse(fault, machine.count()))
                         .toList(),
-                seed);
+                seed,
+                0);
         Inventory inventory = backend.inventory();
         Sampler sampler = new Sampler(backend);
         List<Measurement> measurements = Plan.of(inventory, null, profile, 10).stream()
@@ -61,6 +63,7 @@ class MockBackendTest {
                 null,
                 Map.of(),
                 Map.of(),
+                List.of(),
                 inventory.devices(),
                 inventory.links(),
                 List.of(),

@@ -22,7 +22,7 @@ class PlanTest {
     private static final Host HOST = new Host("host", "cpu", 48, 200 * GIB, 64 * MIB, "Linux");
 
     private static Inventory machine(String name) {
-        return new MockBackend(CATALOG, CATALOG.machine(name), List.of(), List.of(), 0).inventory();
+        return new MockBackend(CATALOG, CATALOG.machine(name), DeviceChoice.ALL, List.of(), 0, 0).inventory();
     }
 
     private static Inventory h100WithFree(long freeBytes) {

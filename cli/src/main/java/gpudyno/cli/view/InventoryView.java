@@ -2,6 +2,7 @@ package gpudyno.cli.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Host;
 import gpudyno.result.Link;
@@ -9,9 +10,13 @@ import gpudyno.result.Numbers;
 import gpudyno.result.Origin;
 import gpudyno.result.PcieLink;
 import gpudyno.result.Result;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,7 +45,11 @@ public record InventoryView(Terminal terminal) {
                 .collect(Collectors.joining(", ")));
         if (!result.devices().isEmpty()) {
             terminal.line("");
-            devices(result.devices());
+            if (result.nodeNames().size() > 1) {
+                nodes(result);
+            } else {
+                devices(result.devices());
+            }
         }
     }
 
@@ -56,6 +65,20 @@ public record InventoryView(Terminal terminal) {
                             .map(InventoryView::link)
                             .orElse("?"));
         }
+    }
+
+    /** Like nodes share a row. */
+    private void nodes(Result result) {
+        Map<Integer, List<Device>> byNode = result.devices().stream()
+                .collect(Collectors.groupingBy(Device::node, TreeMap::new, Collectors.toList()));
+        Map<String, List<String>> byContent = new LinkedHashMap<>();
+        byNode.forEach((node, devices) -> byContent
+                .computeIfAbsent(devices.size() + " x " + devices.get(0).model(), unused -> new ArrayList<>())
+                .add(result.nodeName(node)));
+        Table table = new Table("RLL", List.of("Nodes", "Each has", "Names"));
+        byContent.forEach(
+                (content, names) -> table.add(String.valueOf(names.size()), content, Wording.some(names, ", ")));
+        table.print(terminal);
     }
 
     private void devices(List<Device> devices) {

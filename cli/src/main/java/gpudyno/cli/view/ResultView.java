@@ -48,6 +48,7 @@ public final class ResultView {
     public void print() {
         new InventoryView(terminal).print(result);
         figures();
+        new CollectiveView(terminal, result).print();
         matrix("p2p.bandwidth", "GB/s one way from row to column");
         matrix("p2p.latency", "us per small copy from row to column");
         terminal.line("");
@@ -59,7 +60,7 @@ public final class ResultView {
         Table table = new Table(
                 "LLRLRRRL", List.of("Probe", "What", heading, "Unit", "Datasheet", "Share", "Spread", "Worst"));
         Map<List<Object>, List<Measurement>> rows = result.measurements().stream()
-                .filter(Measurement::ok)
+                .filter(measurement -> measurement.ok() && !measurement.family().equals("collective"))
                 .sorted(Comparator.comparingInt(measurement -> Plan.IDS.indexOf(measurement.id())))
                 .collect(Collectors.groupingBy(
                         measurement -> List.of(measurement.id(), Wording.kind(measurement), peaks.of(measurement)),

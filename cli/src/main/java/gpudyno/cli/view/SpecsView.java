@@ -1,6 +1,7 @@
 package gpudyno.cli.view;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Accelerator;
 import gpudyno.catalog.Catalog;
@@ -55,6 +56,24 @@ public record SpecsView(Terminal terminal, Catalog catalog) {
         terminal.line("`gpudyno specs ID` shows every figure of one of them, with its source.");
     }
 
+    public void printEfa(List<Instance> instances) {
+        Table table = new Table(
+                "LRRLLRL",
+                List.of("Instance type", "EFA", "Adapters", "RDMA", "To accelerators", "Gbit/s", "Least aws-ofi-nccl"));
+        for (Instance instance : instances) {
+            Instance.Efa efa = requireNonNull(instance.efa());
+            table.add(
+                    instance.type(),
+                    "v" + efa.generation(),
+                    String.valueOf(efa.adapters()),
+                    efa.rdma(),
+                    instance.directRdma() ? "yes" : "no",
+                    exact(instance.networkGbps()),
+                    requireNonNullElse(efa.plugin(), ""));
+        }
+        table.print(terminal);
+    }
+
     public void print(Instance instance) {
         List<String> sources = new ArrayList<>();
         Table table = new Table("LL", List.of(instance.type(), instance.cloud()));
@@ -69,7 +88,8 @@ public record SpecsView(Terminal terminal, Catalog catalog) {
                 "EFA",
                 efa == null
                         ? "none"
-                        : "version " + efa.generation() + ", adapters: " + efa.adapters() + ", RDMA: " + efa.rdma());
+                        : "version " + efa.generation() + ", adapters: " + efa.adapters() + ", RDMA: " + efa.rdma()
+                                + (efa.plugin() == null ? "" : ", aws-ofi-nccl from " + efa.plugin()));
         table.add("RDMA to accelerator memory", instance.directRdma() ? "yes" : "no");
         if (instance.pcieGeneration() != null) {
             table.add("Host slots", "PCIe " + instance.pcieGeneration() + ", older than the card");

@@ -36,7 +36,10 @@ public final class Terminal {
 
     public Terminal(OutputStream stream, boolean interactive, Map<String, String> environment) {
         this.stream = new PrintStream(stream, true, UTF_8);
-        this.interactive = interactive && !"dumb".equals(environment.get("TERM"));
+        // Open MPI gives every rank a pseudo-terminal, wherever the output goes.
+        this.interactive = interactive
+                && !"dumb".equals(environment.get("TERM"))
+                && !environment.containsKey("OMPI_COMM_WORLD_RANK");
         this.coloured =
                 this.interactive && environment.getOrDefault("NO_COLOR", "").isEmpty();
     }

@@ -35,7 +35,8 @@ public record VerdictView(Terminal terminal) {
                                 > 1;
         Comparator<Finding> order = Comparator.comparing(Finding::severity)
                 .reversed()
-                .thenComparing(finding -> !finding.kind().equals(Verdict.LADDER));
+                .thenComparing(
+                        finding -> !Set.of(Verdict.LADDER, Verdict.PASSED).contains(finding.kind()));
         verdict.findings().stream()
                 .filter(shown)
                 .sorted(order)
@@ -55,7 +56,13 @@ public record VerdictView(Terminal terminal) {
         switch (finding.severity()) {
             case FAIL -> terminal.line(Terminal.Style.FAILURE, "Failed: " + text);
             case WARN -> terminal.line(Terminal.Style.WARNING, "Warning: " + text);
-            case INFO -> terminal.line((finding.kind().equals(Verdict.LADDER) ? "" : "Note: ") + text);
+            case INFO ->
+                terminal.line(
+                        switch (finding.kind()) {
+                            case Verdict.LADDER -> text;
+                            case Verdict.PASSED -> "OK: " + text;
+                            default -> "Note: " + text;
+                        });
         }
     }
 

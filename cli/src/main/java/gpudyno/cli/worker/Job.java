@@ -11,17 +11,16 @@ import gpudyno.host.SystemFiles;
 import gpudyno.measure.Backend;
 import gpudyno.mock.Fault;
 import gpudyno.mock.MockBackend;
+import gpudyno.probe.DeviceChoice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which backend a worker opens.
  *
- * @param devices the devices to use; empty for all
  * @param mock present for the mock backend only
  */
-public record Job(
-        Kind kind, List<Integer> devices, @Nullable Mock mock) {
+public record Job(Kind kind, DeviceChoice devices, @Nullable Mock mock) {
     /** The backends. */
     public enum Kind {
         CUDA,
@@ -30,9 +29,9 @@ public record Job(
     }
 
     /** A modelled machine, as the user wrote it. */
-    public record Mock(String machine, List<String> faults, long seed) {}
+    public record Mock(String machine, List<String> faults, long seed, double networkGbPerSecond) {}
 
-    public static final Job HOST = new Job(Kind.CPU, List.of(), null);
+    public static final Job HOST = new Job(Kind.CPU, DeviceChoice.ALL, null);
 
     Backend open() {
         return switch (kind) {
@@ -52,6 +51,7 @@ public record Job(
                 model.faults().stream()
                         .map(fault -> Fault.parse(fault, machine.count()))
                         .toList(),
-                model.seed());
+                model.seed(),
+                model.networkGbPerSecond());
     }
 }

@@ -2,6 +2,8 @@ package gpudyno.cli.worker;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import gpudyno.cuda.blas.CublasInstall;
+import gpudyno.cuda.nccl.NcclInstall;
+import gpudyno.measure.Seat;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.Obstacle;
 import gpudyno.probe.Probe;
@@ -22,7 +24,19 @@ sealed interface Message {
 
     record Load(CublasInstall install) implements Message {}
 
+    record LoadNccl(NcclInstall install) implements Message {}
+
     record Loaded(Map<String, String> software, boolean standIn) implements Message {}
+
+    record NewGroupId() implements Message {}
+
+    record GroupId(String id) implements Message {}
+
+    record Join(Seat seat) implements Message {}
+
+    record Leave() implements Message {}
+
+    record Done() implements Message {}
 
     record Measure(Probe probe) implements Message {}
 

@@ -3,7 +3,10 @@ package gpudyno.cli.worker;
 import static java.util.Objects.requireNonNull;
 
 import gpudyno.cuda.blas.CublasInstall;
+import gpudyno.cuda.nccl.NcclInstall;
 import gpudyno.measure.ProbeException;
+import gpudyno.measure.Seat;
+import gpudyno.probe.Collective;
 import gpudyno.probe.HostMemory;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.Obstacle;
@@ -13,11 +16,14 @@ import gpudyno.result.Cause;
 import gpudyno.result.Finding;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a suitable worker alive. After any trouble the worker is replaced, so that trouble costs one request. */
@@ -25,7 +31,18 @@ public final class Supervisor implements AutoCloseable {
     /** Opening eight GPUs, or a large library on a network drive, takes a while. */
     private static final double OPEN_SECONDS = 180;
 
+    /** A worker aborts a collective at its own deadline, and gets this much longer to do so and say it. */
+    private static final double ABORT_SECONDS = 8;
+
+    /** These can leave a context or a communicator that fails every later call. */
+    private static final Set<Cause> LASTING = EnumSet.of(Cause.ERROR, Cause.HANG, Cause.SMALL_SHM);
+
     private static final List<String> DEVICE_JVM = List.of("-XX:+UseSerialGC", "-Xms32m", "-Xmx512m");
+
+    /** A model's work is over before the optimising compiler could pay for itself. */
+    private static final List<String> MOCK_JVM = Stream.concat(
+                    DEVICE_JVM.stream(), Stream.of("-XX:TieredStopAtLevel=1"))
+            .toList();
 
     private final Job job;
     private final double graceSeconds;
@@ -34,10 +51,17 @@ public final class Supervisor implements AutoCloseable {
     private volatile @Nullable Worker worker;
     private @Nullable Role role;
     private @Nullable CublasInstall loaded;
+    private @Nullable NcclInstall nccl;
+    private boolean ncclLoaded;
+    private volatile boolean stopped;
     private double modelSeconds;
 
     /** What a worker is for. JMH gets a process that has run nothing else. */
-    private record Role(Job job, boolean jmh) {}
+    private record Role(Job job, boolean jmh, Optional<String> libraryPath) {
+        Role(Job job, boolean jmh) {
+            this(job, jmh, Optional.empty());
+        }
+    }
 
     /**
      * Starts no worker yet.
@@ -69,21 +93,42 @@ public final class Supervisor implements AutoCloseable {
         try {
             if (probe instanceof HostMemory memory) {
                 become(new Role(Job.HOST, true), hostJvm(memory));
-            } else {
+            } else if (!(probe instanceof Collective)) {
                 become(new Role(job, probe.timedByJmh()), DEVICE_JVM);
+            } else if (worker == null) {
+                throw new ProbeException(Cause.ABANDONED, "the worker that had joined the team has ended");
             }
             cublas.filter(install -> !install.equals(loaded)).ifPresent(this::load);
             double expected = job.kind() == Job.Kind.MOCK ? 0 : probe.pace().expectedSeconds();
+            expected += probe instanceof Collective && job.kind() != Job.Kind.MOCK ? ABORT_SECONDS / 2 : 0;
             Message.Measured reply =
                     ask(new Message.Measure(probe), Message.Measured.class, 2 * expected + graceSeconds);
             modelSeconds += reply.seconds();
-            // An error can leave a context that fails every later call.
-            if (reply.measurements().stream().anyMatch(measurement -> measurement.cause() == Cause.ERROR)) {
+            if (reply.measurements().stream().map(Measurement::cause).anyMatch(LASTING::contains)) {
                 discard();
             }
             return reply.measurements();
         } catch (ProbeException e) {
             return probe.without(e.obstacle());
+        }
+    }
+
+    /** This and {@link #join} throw a {@link ProbeException} on any trouble. */
+    public String newGroupId() {
+        readyForTeam();
+        return ask(new Message.NewGroupId(), Message.GroupId.class, OPEN_SECONDS)
+                .id();
+    }
+
+    /** NCCL's start-up takes longer than any collective, on a large job above all. */
+    public void join(Seat seat) {
+        readyForTeam();
+        ask(new Message.Join(seat), Message.Done.class, 3 * graceSeconds);
+    }
+
+    public void leave() {
+        if (worker != null) {
+            ask(new Message.Leave(), Message.Done.class, graceSeconds);
         }
     }
 
@@ -93,9 +138,19 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Ends the request in progress and refuses later ones. Safe from any thread. */
+    public void stop() {
+        stopped = true;
+        Optional.ofNullable(worker).ifPresent(Worker::kill);
+    }
+
+    /** Stops because of a signal. */
     public void interrupt() {
         interruption.complete(true);
-        Optional.ofNullable(worker).ifPresent(Worker::kill);
+        stop();
+    }
+
+    public CompletableFuture<Boolean> interruption() {
+        return interruption.copy();
     }
 
     public boolean interrupted() {
@@ -108,6 +163,7 @@ public final class Supervisor implements AutoCloseable {
         worker = null;
         role = null;
         loaded = null;
+        ncclLoaded = false;
     }
 
     Message.Loaded load(CublasInstall install) {
@@ -115,6 +171,23 @@ public final class Supervisor implements AutoCloseable {
         Message.Loaded reply = ask(new Message.Load(install), Message.Loaded.class, OPEN_SECONDS);
         loaded = install;
         return reply;
+    }
+
+    Message.Loaded load(NcclInstall install) {
+        become(new Role(job, false, install.libraryPath()), DEVICE_JVM);
+        Message.Loaded reply = ask(new Message.LoadNccl(install), Message.Loaded.class, OPEN_SECONDS);
+        nccl = install;
+        ncclLoaded = true;
+        return reply;
+    }
+
+    /** The mock needs no library. */
+    private void readyForTeam() {
+        if (nccl == null) {
+            become(new Role(job, false), DEVICE_JVM);
+        } else if (!ncclLoaded) {
+            load(nccl);
+        }
     }
 
     private void become(Role wanted, List<String> jvmOptions) {
@@ -125,10 +198,11 @@ public final class Supervisor implements AutoCloseable {
 
     private Inventory start(Role wanted, List<String> jvmOptions) {
         close();
-        if (interrupted()) {
+        if (stopped) {
             throw new ProbeException(Obstacle.INTERRUPTED);
         }
-        worker = new Worker(jvmOptions, workerOutput);
+        worker = new Worker(
+                wanted.job().kind() == Job.Kind.MOCK ? MOCK_JVM : jvmOptions, wanted.libraryPath(), workerOutput);
         role = wanted;
         Message.Opened reply = ask(new Message.Open(wanted.job()), Message.Opened.class, OPEN_SECONDS);
         modelSeconds += reply.seconds();
@@ -138,18 +212,18 @@ public final class Supervisor implements AutoCloseable {
     private <T extends Message> T ask(Message request, Class<T> replyType, double deadlineSeconds) {
         Worker asked = requireNonNull(worker);
         try {
-            if (interrupted()) {
+            if (stopped) {
                 asked.kill();
             }
             return asked.ask(request, replyType, deadlineSeconds);
         } catch (ProbeException e) {
             // Ctrl-C reaches the worker too, and it may die before this process has noticed its own signal.
-            boolean stopped = interruption
+            boolean signalled = interruption
                     .copy()
                     .completeOnTimeout(false, asked.terminated() ? 1000 : 0, TimeUnit.MILLISECONDS)
                     .join();
             discard();
-            throw stopped ? new ProbeException(Obstacle.INTERRUPTED) : e;
+            throw signalled ? new ProbeException(Obstacle.INTERRUPTED) : e;
         }
     }
 

@@ -20,13 +20,16 @@ import java.util.function.Consumer;
 
 /** The command's end of one worker process. */
 final class Worker implements AutoCloseable {
-    /** These would serialise streams, defeat the gate, change a GEMM's type, or contradict the worker's JVM options. */
+    /** These would serialise streams, defeat the gate, change a GEMM's type, take NCCL's start-up out of our hands, or
+     * contradict the worker's JVM options. */
     private static final List<String> HARMFUL_VARIABLES = List.of(
             "CUDA_LAUNCH_BLOCKING",
             "CUDA_DEVICE_MAX_CONNECTIONS",
             "NVIDIA_TF32_OVERRIDE",
             "CUBLAS_EMULATE_SINGLE_PRECISION",
             "CUBLAS_EMULATE_DOUBLE_PRECISION",
+            "NCCL_COMM_ID",
+            "NCCL_COMM_BLOCKING",
             "JAVA_TOOL_OPTIONS",
             "JDK_JAVA_OPTIONS",
             "_JAVA_OPTIONS");
@@ -43,10 +46,12 @@ final class Worker implements AutoCloseable {
     private final BlockingQueue<Optional<String>> replies = new LinkedBlockingQueue<>();
 
     /** Starts a worker, and passes whatever it prints to {@code output}. */
-    Worker(List<String> jvmOptions, Consumer<String> output) {
+    Worker(List<String> jvmOptions, Optional<String> libraryPath, Consumer<String> output) {
         folder = PrivateFolder.create();
         ProcessBuilder builder = new ProcessBuilder(command(jvmOptions));
         HARMFUL_VARIABLES.forEach(builder.environment()::remove);
+        libraryPath.ifPresent(added -> builder.environment()
+                .merge("LD_LIBRARY_PATH", added, (old, same) -> old.isEmpty() ? added : old + ":" + added));
         try {
             process = builder.start();
         } catch (IOException e) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import gpudyno.cuda.CudaBackend;
 import gpudyno.cuda.blas.Cublas;
+import gpudyno.cuda.nccl.Nccl;
 import gpudyno.measure.Backend;
 import gpudyno.measure.ProbeException;
 import gpudyno.measure.Sampler;
@@ -47,12 +48,11 @@ public final class WorkerMain {
 
     private static Message answer(Message request, Backend backend, Sampler sampler) {
         try {
-            if (request instanceof Message.Load load) {
-                Cublas cublas = ((CudaBackend) backend).load(load.install());
-                return new Message.Loaded(cublas.software(), cublas.standIn());
+            if (!(request instanceof Message.Measure measure)) {
+                return arrange(request, backend);
             }
             double start = backend.clock().seconds();
-            List<Measurement> measurements = sampler.measure(((Message.Measure) request).probe());
+            List<Measurement> measurements = sampler.measure(measure.probe());
             return new Message.Measured(measurements, backend.clock().seconds() - start);
         } catch (ProbeException e) {
             return new Message.Refused(e.obstacle());
@@ -65,6 +65,26 @@ public final class WorkerMain {
                                     .map(String::valueOf)
                                     .orElse("?")));
         }
+    }
+
+    private static Message arrange(Message request, Backend backend) {
+        if (request instanceof Message.Load load) {
+            Cublas cublas = ((CudaBackend) backend).load(load.install());
+            return new Message.Loaded(cublas.software(), cublas.standIn());
+        }
+        if (request instanceof Message.LoadNccl load) {
+            Nccl nccl = ((CudaBackend) backend).load(load.install());
+            return new Message.Loaded(nccl.software(), nccl.standIn());
+        }
+        if (request instanceof Message.NewGroupId) {
+            return new Message.GroupId(backend.newGroupId());
+        }
+        if (request instanceof Message.Join join) {
+            backend.join(join.seat());
+        } else {
+            backend.leave();
+        }
+        return new Message.Done();
     }
 
     /** Stdin ends only when the command has died, and then the worker must not outlive it, even in a hung call. */

@@ -69,6 +69,8 @@ public interface Driver {
 
     void awaitStream(long stream);
 
+    boolean streamIsIdle(long stream);
+
     /** Waiting for it sleeps: eight spinning threads would use up a container's CPU quota, and starve the GPUs. */
     long createEvent();
 

@@ -213,6 +213,15 @@ public final class JCudaBinding implements Driver {
     }
 
     @Override
+    public boolean streamIsIdle(long stream) {
+        int status = JCudaDriver.cuStreamQuery(stream(stream));
+        if (status != CudaH.CUDA_ERROR_NOT_READY) {
+            check("cuStreamQuery", status);
+        }
+        return status == CudaH.CUDA_SUCCESS;
+    }
+
+    @Override
     public long createEvent() {
         return create(
                 "cuEventCreate",

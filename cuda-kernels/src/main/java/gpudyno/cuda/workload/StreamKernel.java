@@ -20,16 +20,16 @@ final class StreamKernel {
         this.kind = kind;
         this.bytes = bytes;
         this.arguments = arguments.clone();
-        this.tiling = Tiling.dividing(bytes).get(0);
+        this.tiling = Tiling.dividing(kind, bytes).get(0);
         this.kernel = load(tiling, arguments);
     }
 
     List<String> variants() {
-        return Tiling.dividing(bytes).stream().map(Tiling::toString).toList();
+        return Tiling.dividing(kind, bytes).stream().map(Tiling::toString).toList();
     }
 
     void select(String variant) {
-        tiling = Tiling.dividing(bytes).get(variants().indexOf(variant));
+        tiling = Tiling.dividing(kind, bytes).get(variants().indexOf(variant));
         kernel = load(tiling, arguments);
     }
 
@@ -49,6 +49,6 @@ final class StreamKernel {
     }
 
     private Kernel load(Tiling chosen, long... values) {
-        return gpu.kernel(kind.keyword() + "_" + chosen.loads(), values);
+        return gpu.kernel(chosen.kernel(kind), values);
     }
 }

@@ -3,9 +3,12 @@ package gpudyno.cuda.workload;
 import gpudyno.cuda.blas.Cublas;
 import gpudyno.cuda.driver.Gpu;
 import gpudyno.cuda.driver.Resources;
+import gpudyno.cuda.nccl.Communicator;
 import gpudyno.cuda.timing.Gate;
 import gpudyno.measure.ProbeException;
+import gpudyno.measure.Seat;
 import gpudyno.measure.Workload;
+import gpudyno.probe.Collective;
 import gpudyno.probe.Gemm;
 import gpudyno.probe.HostCopy;
 import gpudyno.probe.Inventory;
@@ -38,6 +41,15 @@ public final class Workloads {
         this.gpus = gpus;
         this.gate = new Gate(gpus.values().iterator().next(), gated, backendOwner);
         this.hostLink = new HostLink(gpus, nearCpus, gate, backendOwner);
+    }
+
+    /** Makes this process's part of a team. NCCL must be loaded. */
+    public Communicator join(Seat seat) {
+        return new Communicator(seat.devices().stream().map(this::gpu).toList(), seat);
+    }
+
+    public Workload prepare(Collective probe, Communicator communicator) {
+        return Resources.build(owner -> new CollectiveWorkload(probe, communicator, owner));
     }
 
     public Workload prepare(Probe probe, Supplier<Cublas> cublas) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** NVIDIA's own library, as far as it goes without a GPU. */
 @EnabledIfSystemProperty(named = "cuda.toolkit", matches = ".+")
 class RealCublasTest {
-    private final CublasInstall install = CublasSearch.in(List.of(Path.of(System.getProperty("cuda.toolkit"))))
+    private final CublasInstall install = CublasInstall.in(List.of(Path.of(System.getProperty("cuda.toolkit"))))
             .get(0);
 
     @Test

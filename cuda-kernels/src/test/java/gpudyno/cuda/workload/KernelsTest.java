@@ -9,6 +9,7 @@ import gpudyno.cuda.driver.JCudaBinding;
 import gpudyno.cuda.driver.Resources;
 import gpudyno.host.HostFacts;
 import gpudyno.host.SystemFiles;
+import gpudyno.probe.StreamKind;
 import gpudyno.result.Numbers;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -46,7 +47,7 @@ class KernelsTest {
         long lastWord = bytes - Gpu.WORD_BYTES;
         long source = gpu.allocate(bytes, owner);
         long target = gpu.allocate(bytes, owner);
-        for (Tiling tiling : Tiling.dividing(bytes)) {
+        for (Tiling tiling : Tiling.dividing(StreamKind.COPY, bytes)) {
             int seed = TestData.freshSeed();
             gpu.kernel("write_" + tiling.loads(), source, seed)
                     .launch(gpu.use(), tiling.blocks(bytes), 1, tiling.threads(), gpu.stream());

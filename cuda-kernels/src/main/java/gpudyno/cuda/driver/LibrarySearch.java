@@ -1,4 +1,4 @@
-package gpudyno.cuda.blas;
+package gpudyno.cuda.driver;
 
 import gpudyno.host.SystemFiles;
 import java.io.IOException;
@@ -11,28 +11,22 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Lists the cuBLAS installations of a machine. Loads none of them. */
-public final class CublasSearch {
-    private static final List<Integer> MAJORS = List.of(13, 12);
+/** Finds NVIDIA's libraries on a machine. Loads none of them. */
+public final class LibrarySearch {
     private static final int PYTHON_TIMEOUT_SECONDS = 20;
 
     /** Where libraries lie below a toolkit, a conda environment or a Python package folder. */
     private static final List<String> BELOW =
-            List.of("", "lib64", "lib", "nvidia/cu13/lib", "nvidia/cublas/lib", "torch/lib");
+            List.of("", "lib64", "lib", "nvidia/cu13/lib", "nvidia/cublas/lib", "nvidia/nccl/lib", "torch/lib");
 
-    private CublasSearch() {}
+    private LibrarySearch() {}
 
-    /** The installations in or just below the given folders, the newest major version first. */
-    public static List<CublasInstall> in(List<Path> folders) {
-        Map<Path, CublasInstall> byFile = new LinkedHashMap<>();
-        for (int major : MAJORS) {
-            folders.stream()
-                    .flatMap(
-                            folder -> BELOW.stream().map(folder.toAbsolutePath().normalize()::resolve))
-                    .map(folder -> new CublasInstall(folder.toString(), major))
-                    .forEach(
-                            install -> realFile(install.ltFile()).ifPresent(file -> byFile.putIfAbsent(file, install)));
-        }
+    /** The folders, among and just below the given ones, that hold a file of this name. Links to one file count once. */
+    public static List<Path> holding(String name, List<Path> folders) {
+        Map<Path, Path> byFile = new LinkedHashMap<>();
+        folders.stream()
+                .flatMap(folder -> BELOW.stream().map(folder.toAbsolutePath().normalize()::resolve))
+                .forEach(folder -> realFile(folder.resolve(name)).ifPresent(file -> byFile.putIfAbsent(file, folder)));
         return List.copyOf(byFile.values());
     }
 
@@ -40,11 +34,15 @@ public final class CublasSearch {
     public static List<Path> usualFolders(Map<String, String> environment) {
         SystemFiles system = SystemFiles.LIVE;
         return Stream.of(
-                        Stream.of("LD_LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH")
+                        Stream.of("LD_LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH", "NCCL_HOME")
                                 .flatMap(name -> Stream.of(
                                         environment.getOrDefault(name, "").split(":"))),
                         system.list("/usr/local").stream().filter(folder -> folder.startsWith("/usr/local/cuda")),
-                        Stream.of("/opt/cuda", environment.getOrDefault("CONDA_PREFIX", ""), "/opt/conda"),
+                        Stream.of(
+                                "/opt/cuda",
+                                "/opt/nccl/build",
+                                environment.getOrDefault("CONDA_PREFIX", ""),
+                                "/opt/conda"),
                         pythonPath().stream(),
                         Stream.of("/usr/lib/x86_64-linux-gnu", "/usr/lib64"))
                 .flatMap(Function.identity())

@@ -1,7 +1,8 @@
-package gpudyno.cuda.blas;
+package gpudyno.cuda.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import gpudyno.cuda.blas.CublasInstall;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CublasSearchTest {
+class LibrarySearchTest {
     @TempDir
     Path root;
 
@@ -26,7 +27,7 @@ class CublasSearchTest {
         CublasInstall newWheel = install("site/nvidia/cu13/lib", 13);
         install("cuda-11/lib64", 11);
         Files.createSymbolicLink(root.resolve("cuda"), root.resolve("cuda-12.4"));
-        assertThat(CublasSearch.in(Stream.of("cuda-12.4", "cuda", "cuda-11", "site", "missing")
+        assertThat(CublasInstall.in(Stream.of("cuda-12.4", "cuda", "cuda-11", "site", "missing")
                         .map(root::resolve)
                         .toList()))
                 .containsExactly(newWheel, toolkit, oldWheel);
@@ -34,7 +35,7 @@ class CublasSearchTest {
 
     @Test
     void searchesCondaButNeverTheCurrentFolder() {
-        assertThat(CublasSearch.usualFolders(Map.of("LD_LIBRARY_PATH", ":/a::/b", "CONDA_PREFIX", "/conda")))
+        assertThat(LibrarySearch.usualFolders(Map.of("LD_LIBRARY_PATH", ":/a::/b", "CONDA_PREFIX", "/conda")))
                 .contains(Path.of("/a"), Path.of("/b"), Path.of("/conda"))
                 .doesNotContain(Path.of(""));
     }

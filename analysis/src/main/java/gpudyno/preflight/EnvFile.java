@@ -1,0 +1,138 @@
+package gpudyno.preflight;
+
+import gpudyno.host.FabricVariables;
+import gpudyno.result.Finding;
+import gpudyno.result.InputException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Picks the variables out of a file in which users set them: a shell or sbatch script, a dotenv file, a Dockerfile, a
+ * launcher's arguments, YAML, JSON, Python, or a table with a name and a value in each row. Nothing in it is run.
+ */
+public final class EnvFile {
+    private static final String NAME = "(?<![\\w${./-])(?:-[xe])?((?i:NCCL|FI|OFI_NCCL|RDMAV)_\\w+)";
+    private static final String VALUE = "(\"[^\"]*\"|'[^']*'|\\$\\{[^}]*\\}|[^\\s\"']*)";
+    private static final Pattern COMMENT = Pattern.compile("(^|\\s)#(?!SBATCH).*");
+    private static final Pattern ASSIGNED = Pattern.compile(NAME + "(?:=(?!=)|[\"']?\\]?\\s*[=:](?!=)\\s*)" + VALUE);
+
+    /** A Dockerfile's older form, csh's, and a row of a table. */
+    private static final Pattern LISTED =
+            Pattern.compile("^\\s*(?:(?i:ENV|setenv)\\s+)?\"?" + NAME + "\"?\\s*[\\s,;]\\s*" + VALUE + "\\s*$");
+
+    private static final Pattern ENTRY =
+            Pattern.compile("(?i)\\bname[\"']?\\s*:\\s*[\"']?(\\w+)|\\bvalue[\"']?\\s*:\\s*" + VALUE);
+    private static final Pattern MENTION = Pattern.compile(NAME);
+    private static final Pattern NEXT_IN_LIST = Pattern.compile(",(?=\\w+=)");
+
+    private final String file;
+    private final Map<String, String> values = new LinkedHashMap<>();
+    private final Map<String, Integer> lines = new HashMap<>();
+    private final List<Finding> remarks = new ArrayList<>();
+    private int line;
+
+    /** A Kubernetes entry's name, whose value may stand in a later line. */
+    private Optional<String> entry = Optional.empty();
+
+    private EnvFile(String file) {
+        this.file = file;
+    }
+
+    public static Variables read(Stream<String> text, String file) {
+        EnvFile reader = new EnvFile(file);
+        text.forEachOrdered(reader::read);
+        reader.endEntry();
+        if (reader.lines.isEmpty()) {
+            reader.remarks.add(Finding.info("variables", file + " sets no variable of NCCL or libfabric"));
+        }
+        return new Variables(FabricVariables.among(reader.values), Optional.of(file), reader.lines, reader.remarks);
+    }
+
+    private void read(String raw) {
+        line++;
+        if (raw.indexOf(0) >= 0) {
+            throw new InputException(
+                    file + " is not UTF-8 text: line " + line + " has a zero byte, as UTF-16 does; save it as UTF-8");
+        }
+        // A word processor curls quotes and hardens spaces.
+        String plain = raw.replaceAll("[\u201C\u201D]", "\"")
+                .replaceAll("[\u2018\u2019]", "'")
+                .replaceAll("[\u00A0\uFEFF]", " ");
+        String text =
+                NEXT_IN_LIST.matcher(COMMENT.matcher(plain).replaceAll("")).replaceAll(" ");
+        Set<String> open = MENTION.matcher(text)
+                .results()
+                .map(found -> found.group(1))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        if (text.matches("\\s*(unset|unsetenv)\\s.*")) {
+            values.keySet().removeAll(open);
+            return;
+        }
+        if (text.matches("\\s*(echo|printf)\\s[^>]*")) {
+            return;
+        }
+        readEntry(text, open);
+        Stream.concat(ASSIGNED.matcher(text).results(), LISTED.matcher(text).results())
+                .forEach(found -> {
+                    if (open.remove(found.group(1))) {
+                        set(found.group(1), found.group(2));
+                    }
+                });
+        open.stream()
+                .filter(name -> !lines.containsKey(name) && name.equals(name.toUpperCase(Locale.ROOT)))
+                .forEach(name -> unknown(name, "it is named without a value"));
+    }
+
+    private void readEntry(String text, Set<String> open) {
+        ENTRY.matcher(text).results().forEach(found -> {
+            if (found.group(1) != null) {
+                endEntry();
+                entry = Optional.of(found.group(1)).filter(open::remove);
+            } else {
+                entry.ifPresent(name -> set(name, found.group(2)));
+                entry = Optional.empty();
+            }
+        });
+    }
+
+    private void endEntry() {
+        entry.ifPresent(name -> unknown(name, "its entry has no plain value"));
+        entry = Optional.empty();
+    }
+
+    private void set(String name, String written) {
+        boolean quoted = written.startsWith("\"") || written.startsWith("'");
+        String value =
+                quoted ? written.substring(1, written.length() - 1) : written.replaceFirst("[,;)}\\]\\\\]+$", "");
+        if (value.contains("$") || value.contains("{{") || value.contains("`")) {
+            values.remove(name);
+            unknown(name, "it is computed when the job runs");
+            return;
+        }
+        String earlier = values.put(name, value);
+        if (earlier != null && !earlier.equals(value)) {
+            remarks.add(Finding.warn(
+                            "set-twice",
+                            name + " is given another value in line " + lines.get(name)
+                                    + "; only this later one is checked")
+                    .at(file, line));
+        }
+        lines.put(name, line);
+    }
+
+    private void unknown(String name, String why) {
+        lines.put(name, line);
+        remarks.add(Finding.info(Report.UNKNOWN, "the value of " + name + " is unknown: " + why)
+                .at(file, line));
+    }
+}

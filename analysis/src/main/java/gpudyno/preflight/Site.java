@@ -1,0 +1,69 @@
+package gpudyno.preflight;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Instance;
+import gpudyno.host.HostFacts;
+import gpudyno.host.SystemFiles;
+import gpudyno.result.Stated;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where a job is to run, and with what.
+ *
+ * @param networkGbPerSecond as the user stated it
+ * @param files absent where the machine is not at hand
+ */
+public record Site(
+        Optional<Instance> instance,
+        Optional<Double> networkGbPerSecond,
+        Variables variables,
+        Stack stack,
+        JobLog log,
+        Optional<SystemFiles> files) {
+
+    /** Versions come from {@code told} first, then from the log, then from the machine, which also names its type. */
+    public static Site of(
+            Stated stated,
+            Variables variables,
+            Stack told,
+            JobLog log,
+            Optional<SystemFiles> files,
+            Map<String, String> environment,
+            Catalog catalog) {
+        return new Site(
+                Optional.ofNullable(stated.instance())
+                        .or(() -> files.flatMap(machine -> new HostFacts(machine).productName()))
+                        .flatMap(catalog::findInstance),
+                Optional.ofNullable(stated.networkGbPerSecond()),
+                variables,
+                told.orElse(log.stack())
+                        .orElse(files.map(machine -> Stack.installed(machine, environment))
+                                .orElse(Stack.UNKNOWN)),
+                log,
+                files);
+    }
+
+    Optional<Instance.Efa> efa() {
+        return instance.map(Instance::efa);
+    }
+
+    String type() {
+        return instance.map(Instance::type).orElse("this machine");
+    }
+
+    List<Adapter> adapters() {
+        return files.flatMap(Adapter::all).orElse(List.of());
+    }
+
+    boolean usesEfa() {
+        return efa().isPresent() || adapters().stream().anyMatch(Adapter::efa);
+    }
+
+    boolean expectsRdma() {
+        return efa().isPresent()
+                || instance.filter(Instance::directRdma).isPresent()
+                || !adapters().isEmpty();
+    }
+}

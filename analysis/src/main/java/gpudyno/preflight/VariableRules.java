@@ -1,0 +1,162 @@
+package gpudyno.preflight;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.probe.Wording;
+import gpudyno.result.Finding;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Finds fatal, harmful, obsolete, misspelt and missing variables. */
+final class VariableRules {
+    private static final int MOST_TYPOS = 2;
+
+    /** Images and build scripts set these, and PyTorch reads the last three. */
+    private static final Pattern OTHERS = Pattern.compile(
+            "NCCL_(VERSION|HOME|ROOT|DIR|PATH|LIB|INCLUDE|TESTS|ASYNC_ERROR_HANDLING|BLOCKING_WAIT|DESYNC_DEBUG).*|FI_(?!EFA).*");
+
+    private final Site site;
+    private final EfaVariables efa;
+    private final Set<String> known = knownNames();
+
+    VariableRules(Site site) {
+        this.site = site;
+        this.efa = new EfaVariables(site);
+    }
+
+    void judge(Report report) {
+        Variables variables = site.variables();
+        variables.remarks().forEach(report::remark);
+        if (variables.equals(Variables.UNKNOWN)) {
+            return;
+        }
+        Map<String, Objection> objections = objections();
+        objections.forEach((name, objection) -> report.add(variables.placed(
+                objection
+                        .severity()
+                        .finding(
+                                objection.kind(),
+                                name + "=" + variables.values().get(name) + " " + objection.effect()
+                                        + (objection.severity() == Finding.Severity.INFO
+                                                ? ""
+                                                : ". Next: " + remedy(objection) + "."),
+                                List.of()),
+                name)));
+        Map<String, String> missing = new TreeMap<>(efa.needed());
+        missing.keySet()
+                .removeIf(name -> variables
+                        .get(name)
+                        .filter(value -> efa.supplies(name, value))
+                        .isPresent());
+        missing.forEach((name, value) -> report.warn(
+                "missing-variable",
+                "this old stack needs " + name + "=" + value,
+                "set it, or upgrade the plugin and libfabric"));
+        // With no variables and no instance type there was nothing to hold against anything.
+        boolean anything = !variables.values().isEmpty() || site.usesEfa();
+        if (anything
+                && missing.isEmpty()
+                && objections.values().stream().allMatch(one -> one.severity() == Finding.Severity.INFO)) {
+            report.passed("no variable is known to harm " + site.type() + " ("
+                    + variables.values().size() + " set)");
+        }
+    }
+
+    Map<String, Objection> objections() {
+        Map<String, Objection> found = new TreeMap<>();
+        site.variables()
+                .values()
+                .forEach((name, value) -> objection(name, value).ifPresent(objection -> found.put(name, objection)));
+        return found;
+    }
+
+    private Optional<Objection> objection(String name, String value) {
+        if (efa.supplies(name, value)) {
+            return Optional.empty();
+        }
+        return Harm.of(name, value, site.usesEfa())
+                .map(harm -> Objection.harmful(harm.effect()))
+                .or(() -> site.usesEfa() ? efa.objection(name, value) : withoutEfa(name))
+                .or(() -> name.equals("NCCL_SOCKET_IFNAME") ? absentInterface(value) : Optional.empty())
+                .or(() -> spelling(name));
+    }
+
+    private Optional<Objection> withoutEfa(String name) {
+        return site.instance()
+                .filter(type -> name.startsWith("FI_EFA_") && known.contains(name))
+                .map(type -> Objection.needless("does nothing, since " + type.type() + " has no EFA"));
+    }
+
+    /** The value lists prefixes of names, or after "=" whole names. After "^" it lists those to avoid. */
+    private Optional<Objection> absentInterface(String value) {
+        List<String> interfaces = site.files().stream()
+                .flatMap(files -> files.list("sys/class/net").stream())
+                .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                .toList();
+        BiPredicate<String, String> fits = value.startsWith("=") ? String::equals : String::startsWith;
+        boolean present = Stream.of(value.replaceFirst("^=", "").split(","))
+                .anyMatch(wanted -> interfaces.stream().anyMatch(name -> fits.test(name, wanted)));
+        return present || interfaces.isEmpty() || value.startsWith("^")
+                ? Optional.empty()
+                : Optional.of(Objection.fatal("matches no interface here, so NCCL cannot start; there are "
+                        + Wording.some(interfaces, ", ")));
+    }
+
+    private Optional<Objection> spelling(String name) {
+        if (known.contains(name) || name.startsWith("RDMAV_")) {
+            return Optional.empty();
+        }
+        LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+        ToIntFunction<String> typos = candidate -> distance.apply(name.toUpperCase(Locale.ROOT), candidate);
+        return known.stream()
+                .min(Comparator.comparingInt(typos))
+                .filter(nearest ->
+                        typos.applyAsInt(nearest) <= (OTHERS.matcher(name).matches() ? 1 : MOST_TYPOS))
+                .map(nearest -> new Objection(
+                        Finding.Severity.WARN,
+                        "misspelt-variable",
+                        "is read by nothing; the nearest name is " + nearest))
+                .or(() -> Optional.of(new Objection(
+                                Finding.Severity.INFO,
+                                "unknown-variable",
+                                "is not among the names that this version knows"))
+                        .filter(unknown ->
+                                !OTHERS.matcher(name.toUpperCase(Locale.ROOT)).matches()));
+    }
+
+    private static String remedy(Objection objection) {
+        return switch (objection.kind()) {
+            case "misspelt-variable" -> "correct it, or unset it";
+            case Harm.KIND -> "unset it, unless it works around a known fault";
+            default -> "unset it";
+        };
+    }
+
+    private static Set<String> knownNames() {
+        try (InputStream names = VariableRules.class.getResourceAsStream("variables.txt")) {
+            return new String(requireNonNull(names).readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .flatMap(Pattern.compile(" ")::splitAsStream)
+                    .collect(Collectors.toCollection(TreeSet::new));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package gpudyno.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.check.Checker;
+import gpudyno.cli.view.ResultView;
+import gpudyno.cli.view.Terminal;
+import gpudyno.cli.view.VerdictView;
+import gpudyno.importing.Inputs;
+import gpudyno.probe.Wording;
+import gpudyno.result.Json;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import gpudyno.result.Status;
+import gpudyno.verdict.Verdict;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The end of a run: saves the result, prints its table and verdict, and gives the exit code. */
+record Delivery(Destination destination, VerdictOptions options, Instant started, Catalog catalog) {
+    /** {@code asked} are the beginnings of the ids without which the run has missed its purpose. */
+    int deliver(Result result, List<String> asked) {
+        return exitCode(result, saveAndPrint(result), asked);
+    }
+
+    /** Saves first, so that a stuck or closed stdout cannot cost the result. */
+    private Verdict saveAndPrint(Result result) {
+        Terminal out = Terminal.out();
+        Terminal err = Terminal.err();
+        String name = requireNonNull(result.label()).replaceAll("[^A-Za-z0-9._-]+", "-");
+        String stem = "gpudyno-" + name.substring(0, Math.min(name.length(), 64)) + "-"
+                + DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).format(started.atOffset(ZoneOffset.UTC));
+        Optional<Path> file = destination.write(stream -> Json.write(result, stream), stem, out);
+        Terminal table = destination.stdout() ? err : out;
+        new ResultView(table, result, catalog).print();
+        Verdict verdict = Checker.check(
+                List.of(new Inputs.Input(result, Optional.empty())), Stated.NOTHING, options.strict(), catalog);
+        new VerdictView(table).printWithoutLadders(verdict);
+        options.save(verdict, "run");
+        String took =
+                Wording.duration(requireNonNull(requireNonNull(result.run()).seconds()))
+                        + (result.host() == null ? " by the model's clock" : "");
+        err.line("Took " + took + "." + file.map(path -> " Saved " + path).orElse(""));
+        return verdict;
+    }
+
+    private static int exitCode(Result result, Verdict verdict, List<String> asked) {
+        List<String> unmet = asked.stream()
+                .filter(prefix -> result.measurements().stream()
+                        .noneMatch(measurement ->
+                                measurement.id().startsWith(prefix) && measurement.status() != Status.SKIPPED))
+                .toList();
+        for (String prefix : unmet) {
+            Main.complain("could not measure " + prefix + ": "
+                    + result.measurements().stream()
+                            .filter(measurement -> measurement.id().startsWith(prefix))
+                            .map(measurement -> String.valueOf(measurement.reason()))
+                            .findFirst()
+                            .orElse(whyUnplanned(prefix, result)));
+        }
+        int ofFindings = Exit.of(verdict.findings());
+        if (ofFindings != Exit.OK) {
+            return ofFindings;
+        }
+        return !unmet.isEmpty() ? Exit.COULD_NOT : verdict.outcome() == Verdict.Outcome.FAIL ? Exit.FAILED : Exit.OK;
+    }
+
+    private static String whyUnplanned(String prefix, Result result) {
+        if (prefix.startsWith("cp")) {
+            return "the mock does not model the host";
+        }
+        if (result.devices().isEmpty()) {
+            return "it needs a GPU";
+        }
+        return prefix.startsWith("p") ? "it needs two GPUs" : "this run has nothing for it to measure";
+    }
+}

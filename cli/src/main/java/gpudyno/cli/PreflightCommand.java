@@ -1,0 +1,129 @@
+package gpudyno.cli;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.cli.view.Terminal;
+import gpudyno.host.FabricVariables;
+import gpudyno.host.SystemFiles;
+import gpudyno.preflight.EnvFile;
+import gpudyno.preflight.JobLog;
+import gpudyno.preflight.Preflight;
+import gpudyno.preflight.Site;
+import gpudyno.preflight.Stack;
+import gpudyno.preflight.Variables;
+import gpudyno.preflight.Version;
+import gpudyno.result.InputException;
+import gpudyno.result.Stated;
+import java.nio.file.Files;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "preflight",
+        description = "Finds what will break or slow a job across nodes, before it starts.",
+        footer = {
+            "",
+            "Examples:",
+            "  gpudyno preflight",
+            "  gpudyno preflight --instance ml.p5e.48xlarge --env-file job.sh --log job.out",
+            "  gpudyno preflight --instance p4d.24xlarge --plugin 1.6.0 --print-env"
+        })
+final class PreflightCommand implements Callable<Integer> {
+    @Option(
+            names = "--env-file",
+            paramLabel = "FILE",
+            description = "Take the variables from here, and not from the environment.")
+    private @Nullable String envFile;
+
+    @Option(
+            names = "--log",
+            paramLabel = "FILE",
+            description = "Take versions from a job's output with NCCL_DEBUG=INFO.")
+    private @Nullable String log;
+
+    @Option(names = "--plugin", paramLabel = "VERSION", description = "The version of aws-ofi-nccl.")
+    private @Nullable String plugin;
+
+    @Option(names = "--libfabric", paramLabel = "VERSION", description = "The version of libfabric.")
+    private @Nullable String libfabric;
+
+    @Option(names = "--nccl", paramLabel = "VERSION", description = "The version of NCCL.")
+    private @Nullable String nccl;
+
+    @Option(names = "--root", paramLabel = "DIR", description = "Read sys, proc, dev and opt below this folder.")
+    private @Nullable String root;
+
+    @Option(names = "--print-env", description = "Print the settings that the type and stack need, for a shell.")
+    private boolean printEnv;
+
+    @Option(names = "--json", description = "Print the verdict as JSON.")
+    private boolean json;
+
+    @Mixin
+    private VerdictOptions verdict = new VerdictOptions();
+
+    @Mixin
+    private StatedOptions stated = new StatedOptions();
+
+    @Override
+    public Integer call() {
+        if (printEnv && json) {
+            throw new InputException("--print-env prints lines for a shell; leave out --json");
+        }
+        Catalog catalog = new Catalog();
+        Stated claims = stated.resolve(catalog);
+        verdict.validate(Stream.of(envFile, log).filter(Objects::nonNull).toList());
+        Optional<SystemFiles> files = machine(claims);
+        Site site = Site.of(
+                claims,
+                variables(files),
+                new Stack(
+                        version("--plugin", plugin), version("--libfabric", libfabric), version("--nccl", nccl), false),
+                log == null ? JobLog.NONE : InputFiles.lines(log, JobLog::read),
+                files,
+                System.getenv(),
+                catalog);
+        if (!printEnv) {
+            return verdict.deliver(Preflight.judge(site, verdict.strict()), "preflight", json);
+        }
+        if (site.instance().isEmpty()) {
+            Main.complain("this machine's instance type is not in the catalog; name one with --instance");
+            return Exit.COULD_NOT;
+        }
+        Preflight.environment(site).forEach(Terminal.out()::line);
+        return Exit.OK;
+    }
+
+    /** Whoever names both the type and a job's files is asking about another machine than this. */
+    private Optional<SystemFiles> machine(Stated claims) {
+        if (root != null) {
+            if (!Files.isDirectory(Destination.path(root))) {
+                throw new InputException("--root needs a folder, and " + root + " is none");
+            }
+            return Optional.of(new SystemFiles(Destination.path(root)));
+        }
+        return claims.instance() != null && (envFile != null || log != null)
+                ? Optional.empty()
+                : Optional.of(SystemFiles.LIVE);
+    }
+
+    private Variables variables(Optional<SystemFiles> files) {
+        if (envFile != null) {
+            return InputFiles.lines(envFile, EnvFile::read);
+        }
+        return files.map(machine -> Variables.of(FabricVariables.inForce(System.getenv(), machine)))
+                .orElse(Variables.UNKNOWN);
+    }
+
+    private static Optional<Version> version(String option, @Nullable String text) {
+        return Optional.ofNullable(text)
+                .map(given -> Version.parse(given)
+                        .orElseThrow(() ->
+                                new InputException(option + " takes a version such as 1.14.2, not '" + given + "'")));
+    }
+}

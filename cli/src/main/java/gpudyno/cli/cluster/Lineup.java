@@ -1,0 +1,128 @@
+package gpudyno.cli.cluster;
+
+import gpudyno.preflight.Differences;
+import gpudyno.probe.Wording;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Link;
+import gpudyno.result.Measurement;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import gpudyno.result.Run;
+import gpudyno.result.Stated;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The nodes and devices of a job, numbered in the order of their processes' ranks. */
+final class Lineup {
+    private final List<String> nodeNames = new ArrayList<>();
+    private final List<Result> nodes = new ArrayList<>();
+    private final List<Device> devices = new ArrayList<>();
+    private final List<Crew.Slot> slots = new ArrayList<>();
+    private final List<Link> links = new ArrayList<>();
+    private final Map<Finding, List<Finding>> findings = new LinkedHashMap<>();
+
+    /** A process, with what it says of its machine. */
+    record Entry(Member member, String node, int localRank, Result result) {}
+
+    /** A local rank that comes again under the same name begins another node: containers may share a host name. */
+    Lineup(List<Entry> entries) {
+        Map<List<Object>, Integer> seen = new HashMap<>();
+        Map<List<Object>, List<Entry>> byNode = new LinkedHashMap<>();
+        for (Entry entry : entries) {
+            int turn = seen.merge(List.of(entry.node, entry.localRank), 1, Integer::sum);
+            byNode.computeIfAbsent(List.of(entry.node, turn), unused -> new ArrayList<>())
+                    .add(entry);
+        }
+        for (List<Entry> node : byNode.values()) {
+            String name = node.get(0).node;
+            nodeNames.add(nodeNames.contains(name) ? name + "-" + nodeNames.size() : name);
+            nodes.add(node.get(0).result);
+            node.forEach(entry -> enter(entry, nodeNames.size() - 1));
+        }
+    }
+
+    List<Device> devices() {
+        return List.copyOf(devices);
+    }
+
+    Crew.Slot slot(int device) {
+        return slots.get(device);
+    }
+
+    List<Integer> nodesOf(Member member) {
+        return IntStream.range(0, slots.size())
+                .filter(index -> slots.get(index).member().equals(member))
+                .mapToObj(index -> devices.get(index).node())
+                .distinct()
+                .toList();
+    }
+
+    /** What several nodes say alike is said once. */
+    List<Finding> findings() {
+        Stream<Finding> merged = findings.values().stream().map(alike -> {
+            List<Integer> where = alike.stream()
+                    .flatMap(one -> one.nodes().stream())
+                    .distinct()
+                    .toList();
+            String names = where.size() == nodeNames.size() && where.size() > 1
+                    ? "every node"
+                    : Wording.some(where.stream().map(nodeNames::get).toList(), ", ");
+            return alike.get(0)
+                    .withMessage(names + ": " + alike.get(0).message())
+                    .on(
+                            where,
+                            alike.stream()
+                                    .flatMap(one -> one.devices().stream())
+                                    .toList());
+        });
+        return Stream.concat(merged, Differences.among(nodes, nodeNames).stream())
+                .toList();
+    }
+
+    /** The host, software and variables are those of rank 0; {@link #findings} name the nodes that differ. */
+    Result result(Optional<String> label, Stated stated, Run run, List<Finding> later, List<Measurement> measurements) {
+        Result first = nodes.get(0);
+        return new Result(
+                Result.SCHEMA_VERSION,
+                nodes.stream().anyMatch(node -> node.origin() == Origin.MOCK) ? Origin.MOCK : first.origin(),
+                label.orElse(first.label() + (nodes.size() > 1 ? "-x" + nodes.size() : "")),
+                first.instance(),
+                run,
+                stated,
+                first.host(),
+                first.software(),
+                first.environment(),
+                nodeNames,
+                devices,
+                links,
+                Stream.concat(findings().stream(), later.stream()).toList(),
+                measurements);
+    }
+
+    private void enter(Entry entry, int node) {
+        Map<Integer, Integer> indices = new HashMap<>();
+        for (Device device : entry.result.devices()) {
+            indices.put(device.index(), devices.size());
+            slots.add(new Crew.Slot(entry.member, device.index()));
+            devices.add(device.placed(devices.size(), node));
+        }
+        UnaryOperator<List<Integer>> renumber = own ->
+                own.stream().filter(indices::containsKey).map(indices::get).toList();
+        entry.result
+                .links()
+                .forEach(link -> links.add(
+                        new Link(renumber.apply(link.devices()), link.peerAccess(), link.nvlinks(), link.path())));
+        entry.result
+                .findings()
+                .forEach(finding -> findings.computeIfAbsent(finding, unused -> new ArrayList<>())
+                        .add(finding.on(List.of(node), renumber.apply(finding.devices()))));
+    }
+}

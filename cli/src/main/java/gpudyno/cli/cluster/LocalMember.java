@@ -1,0 +1,104 @@
+package gpudyno.cli.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.cli.worker.Supervisor;
+import gpudyno.measure.ProbeException;
+import gpudyno.probe.Obstacle;
+import gpudyno.result.Cause;
+import gpudyno.result.Measurement;
+import gpudyno.result.Result;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** This process. It works on a thread of its own, since joining a team waits for the others. */
+public final class LocalMember implements Member, AutoCloseable {
+    private static final int CLOSE_SECONDS = 20;
+
+    private final String name;
+    private final Supervisor supervisor;
+    private final Premises premises;
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Daemons::thread);
+    private CompletableFuture<?> last = CompletableFuture.completedFuture(true);
+
+    /** What the command knows about this process's machine. */
+    public interface Premises {
+        /** Its devices, software and findings; {@code acrossNodes} adds the preflight's. */
+        Result describe(boolean acrossNodes);
+
+        /** Looks for NCCL if it has not yet, and says why no collective can run. */
+        Optional<Obstacle> obstacle();
+    }
+
+    public LocalMember(String name, Supervisor supervisor, Premises premises) {
+        this.name = name;
+        this.supervisor = supervisor;
+        this.premises = premises;
+    }
+
+    @Override
+    public CompletableFuture<Note> ask(Note request) {
+        CompletableFuture<Note> reply = CompletableFuture.supplyAsync(() -> answer(request), thread);
+        last = reply;
+        return reply;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    Supervisor supervisor() {
+        return supervisor;
+    }
+
+    /** A request that is still open waits for ranks that have gone, so its worker is killed. */
+    @Override
+    public void close() {
+        if (!last.isDone()) {
+            supervisor.stop();
+            last.thenApply(reply -> true)
+                    .completeOnTimeout(false, CLOSE_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        }
+        thread.shutdown();
+    }
+
+    private Note answer(Note request) {
+        try {
+            if (request instanceof Note.Introduce introduce) {
+                Optional<Obstacle> obstacle = premises.obstacle();
+                return new Note.Introduction(premises.describe(introduce.acrossNodes()), obstacle.orElse(null));
+            }
+            return premises.obstacle().<Note>map(Note.Refused::new).orElseGet(() -> work(request));
+        } catch (ProbeException e) {
+            return new Note.Refused(e.obstacle());
+        } catch (RuntimeException e) {
+            // Without a reply, the whole job would wait.
+            return new Note.Refused(new Obstacle(Cause.ERROR, "internal error: " + e));
+        }
+    }
+
+    private Note work(Note request) {
+        if (request instanceof Note.Measure measure) {
+            Measurement measured =
+                    supervisor.measure(measure.probe(), Optional.empty()).get(0);
+            return measured.ok()
+                    ? new Note.Measured(measured)
+                    : new Note.Refused(
+                            new Obstacle(requireNonNull(measured.cause()), requireNonNull(measured.reason())));
+        }
+        if (request instanceof Note.NewGroupId) {
+            return new Note.GroupId(supervisor.newGroupId());
+        }
+        if (request instanceof Note.Join join) {
+            supervisor.join(join.seat());
+        } else {
+            supervisor.leave();
+        }
+        return new Note.Done();
+    }
+}

@@ -1,0 +1,74 @@
+package gpudyno.cli.cluster;
+
+import gpudyno.probe.Obstacle;
+import gpudyno.result.Cause;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Another process, at the far end of a channel. */
+final class RemoteMember implements Member {
+    private final Handshake.Hello hello;
+    private final Channel channel;
+    private final Deque<CompletableFuture<Note>> unanswered = new ArrayDeque<>();
+    private final CompletableFuture<String> loss = new CompletableFuture<>();
+    private volatile boolean signalled;
+
+    RemoteMember(Handshake.Hello hello, Channel channel) {
+        this.hello = hello;
+        this.channel = channel;
+    }
+
+    Handshake.Hello hello() {
+        return hello;
+    }
+
+    /** Says what became of it, once its connection has ended. */
+    CompletableFuture<String> loss() {
+        return loss;
+    }
+
+    boolean signalled() {
+        return signalled;
+    }
+
+    /** Takes its replies until the connection ends. */
+    void listen() {
+        String fate = channel.listen(this::heard);
+        loss.complete(name() + " " + (signalled ? "was stopped by a signal" : fate));
+    }
+
+    void dismiss(int exitCode) {
+        channel.send(new Note.End(exitCode));
+    }
+
+    @Override
+    public CompletableFuture<Note> ask(Note request) {
+        CompletableFuture<Note> reply = new CompletableFuture<>();
+        synchronized (this) {
+            unanswered.add(reply);
+        }
+        channel.send(request);
+        return reply.applyToEither(
+                loss.thenApply(fate -> new Note.Refused(new Obstacle(Cause.ABANDONED, fate))), Function.identity());
+    }
+
+    @Override
+    public String name() {
+        return "rank " + hello.rank() + " on " + hello.node();
+    }
+
+    private void heard(Note note) {
+        if (note instanceof Note.Signalled) {
+            signalled = true;
+        } else {
+            oldest().ifPresent(reply -> reply.complete(note));
+        }
+    }
+
+    private synchronized Optional<CompletableFuture<Note>> oldest() {
+        return Optional.ofNullable(unanswered.poll());
+    }
+}

@@ -1,0 +1,59 @@
+package gpudyno.cli.view;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.check.Sweep;
+import gpudyno.probe.Plan;
+import gpudyno.probe.Wording;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A row for each collective on each number of GPUs: its best bus bandwidth, and its time for the smallest message. */
+record CollectiveView(Terminal terminal, Result result) {
+    void print() {
+        Map<String, List<Sweep>> rows = Sweep.in(result).stream()
+                .sorted(Comparator.comparingInt(
+                        sweep -> Plan.IDS.indexOf(sweep.best().id())))
+                .collect(Collectors.groupingBy(
+                        sweep -> Wording.title(sweep.best()), LinkedHashMap::new, Collectors.toList()));
+        if (rows.isEmpty()) {
+            return;
+        }
+        String mark = result.origin() == Origin.MOCK ? " (mock)" : "";
+        Table table = new Table("LLRRRL", List.of("Collective", "On", "Bus GB/s" + mark, "At", "Small, us", "Slowest"));
+        rows.values().forEach(alike -> table.add(row(alike)));
+        terminal.line("");
+        table.print(terminal);
+        terminal.line(
+                "The best bus bandwidth of each sweep, as nccl-tests counts it, and the time of its smallest message.");
+    }
+
+    /** Only pairs of nodes are several alike, and their median stands for them. */
+    private List<String> row(List<Sweep> alike) {
+        List<Sweep> sorted = alike.stream()
+                .sorted(Comparator.comparingDouble(sweep -> sweep.best().figure()))
+                .toList();
+        Sweep median = sorted.get(sorted.size() / 2);
+        Measurement best = median.best();
+        Measurement slowest = sorted.get(0).best();
+        return List.of(
+                best.id(),
+                Wording.kind(best) + (alike.size() > 1 ? "; median of " + alike.size() + " pairs" : ""),
+                Wording.figure(best.figure()),
+                best.figure() == 0 ? "" : Numbers.bytes(best.params().count("bytes")),
+                Wording.figure(1e6 * requireNonNull(median.rows().get(0).seconds())),
+                alike.size() > 1
+                        ? Wording.figure(slowest.figure()) + " on "
+                                + result.nodesOf(slowest.devices()).stream()
+                                        .map(result::nodeName)
+                                        .collect(Collectors.joining(" and "))
+                        : "");
+    }
+}

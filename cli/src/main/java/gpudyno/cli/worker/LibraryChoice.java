@@ -1,0 +1,88 @@
+package gpudyno.cli.worker;
+
+import gpudyno.cuda.CudaBackend;
+import gpudyno.cuda.blas.CublasInstall;
+import gpudyno.cuda.nccl.NcclInstall;
+import gpudyno.measure.ProbeException;
+import gpudyno.probe.Inventory;
+import gpudyno.probe.Obstacle;
+import gpudyno.result.Cause;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * The first installation of a library that passes its test in the worker, or why there is none.
+ *
+ * @param rejections why each earlier candidate was passed over
+ * @param pipPackage what to install where there is none
+ */
+public record LibraryChoice<I>(
+        String name,
+        Optional<I> install,
+        Map<String, String> software,
+        boolean standIn,
+        List<Obstacle> rejections,
+        String pipPackage) {
+
+    public static LibraryChoice<CublasInstall> cublas(
+            List<CublasInstall> candidates, Inventory inventory, Supervisor supervisor) {
+        int cuda = cudaMajor(inventory);
+        return among("cuBLAS", cuda >= 13 ? "nvidia-cublas" : "nvidia-cublas-cu12", candidates, candidate -> {
+            if (candidate.major() > cuda) {
+                throw new ProbeException(
+                        Cause.MISSING_LIBRARY, "it is too new for this driver's CUDA " + cudaVersion(inventory));
+            }
+            return supervisor.load(candidate);
+        });
+    }
+
+    public static LibraryChoice<NcclInstall> nccl(
+            List<NcclInstall> candidates, Inventory inventory, Supervisor supervisor) {
+        return among("NCCL", "nvidia-nccl-cu" + cudaMajor(inventory), candidates, supervisor::load);
+    }
+
+    /** Why its probes cannot run. A wrong output points at the GPU, so it fails and is not just skipped. */
+    public Optional<Obstacle> obstacle() {
+        if (install.isPresent()) {
+            return Optional.empty();
+        }
+        String tried = rejections.isEmpty()
+                ? "no " + name + " was found"
+                : rejections.stream().map(Obstacle::reason).collect(Collectors.joining("; "));
+        String remedy = "; install it (pip install " + pipPackage
+                + ", which PyTorch brings too) or name its folder with --library-path";
+        return rejections.stream()
+                .filter(rejection -> Set.of(Cause.WRONG_OUTPUT, Cause.LOW_MEMORY, Cause.SMALL_SHM, Cause.INTERRUPTED)
+                        .contains(rejection.cause()))
+                .findFirst()
+                .or(() -> Optional.of(new Obstacle(Cause.MISSING_LIBRARY, tried + remedy)));
+    }
+
+    private static <I> LibraryChoice<I> among(
+            String name, String pipPackage, List<I> candidates, Function<I, Message.Loaded> load) {
+        List<Obstacle> rejections = new ArrayList<>();
+        for (I candidate : candidates) {
+            try {
+                Message.Loaded reply = load.apply(candidate);
+                return new LibraryChoice<>(
+                        name, Optional.of(candidate), reply.software(), reply.standIn(), rejections, pipPackage);
+            } catch (ProbeException e) {
+                rejections.add(new Obstacle(e.obstacle().cause(), candidate + " failed its test: " + e.getMessage()));
+            }
+        }
+        return new LibraryChoice<>(name, Optional.empty(), Map.of(), false, rejections, pipPackage);
+    }
+
+    private static String cudaVersion(Inventory inventory) {
+        return inventory.software().getOrDefault(CudaBackend.CUDA_VERSION, "0.0");
+    }
+
+    private static int cudaMajor(Inventory inventory) {
+        return (int) Double.parseDouble(cudaVersion(inventory));
+    }
+}

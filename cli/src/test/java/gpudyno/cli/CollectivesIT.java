@@ -1,0 +1,119 @@
+package gpudyno.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import gpudyno.result.Cause;
+import gpudyno.result.Measurement;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Collectives within one node, on the stand-ins and the mock. */
+class CollectivesIT {
+    private static final String NODE = "gpus=2 memory_mib=4 nccl_us=300 ";
+
+    private Product product;
+
+    @BeforeEach
+    void copyTheJar(@TempDir Path folder) throws IOException {
+        product = new Product(folder);
+    }
+
+    private Result measure(int exit, String settings, String... more) throws Exception {
+        return product.onStandIns(NODE + settings)
+                .measure(
+                        exit,
+                        Stream.concat(Stream.of(Product.NCCL, "--only=collective"), Stream.of(more))
+                                .toArray(String[]::new));
+    }
+
+    @Test
+    void theVersionAndVariablesAreRecordedButNoSecret() throws Exception {
+        product.environment.putAll(
+                Map.of("NCCL_DEBUG", "WARN", "FI_PROVIDER", "efa", "NCCL_TLS_PSK", "hunter2", "OTHER", "1"));
+        Result result = measure(0, "");
+        assertThat(result.origin()).isEqualTo(Origin.MOCK);
+        assertThat(result.software()).containsEntry("nccl", "2.28.3");
+        assertThat(result.environment())
+                .containsAllEntriesOf(Map.of("NCCL_DEBUG", "WARN", "FI_PROVIDER", "efa", "NCCL_TLS_PSK", "(hidden)"))
+                .doesNotContainKey("OTHER");
+        assertThat(result.measurements()).hasSize(8).allMatch(Measurement::ok);
+    }
+
+    @Test
+    void aSweepEndsAtItsPlateau() throws Exception {
+        Result result =
+                product.onStandIns(NODE + "nccl_gbps=0.001").measure(0, Product.NCCL, "--only=collective.sendrecv");
+        assertThat(result.measurements().stream()
+                        .mapToLong(row -> row.params().count("bytes"))
+                        .max())
+                .hasValue(64 * 1024);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"full_shm=1, SMALL_SHM, --shm-size=1g", "broken_nccl=1, MISSING_LIBRARY, pip install nvidia-nccl-cu12"})
+    void whatKeepsNcclFromWorkingSkipsWithTheRemedy(String settings, Cause cause, String remedy) throws Exception {
+        assertThat(measure(3, settings).measurements()).isNotEmpty().allSatisfy(row -> {
+            assertThat(row.cause()).isEqualTo(cause);
+            assertThat(row.reason()).contains(remedy);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"nccl_hang=1, HANG", "nccl_async_error=0, ERROR", "nccl_crash=1, CRASH"})
+    void aFailureEndsItsTeamAndTheNextTeamGetsANewWorker(String settings, Cause cause) throws Exception {
+        Result result = measure(1, "gpus=3 " + settings, "--deadline=2s");
+        for (int ranks : List.of(2, 3)) {
+            assertThat(result.measurements().stream()
+                            .filter(row -> row.devices().size() == ranks)
+                            .map(Measurement::cause))
+                    .startsWith(null, null, cause, Cause.ABANDONED);
+        }
+        assertThat(product.read("stderr").contains("rank 1 aborted")
+                        || product.read("stderr").contains("rank 0 aborted"))
+                .isEqualTo(cause != Cause.CRASH);
+    }
+
+    @Test
+    void theTableIsReadBackAsItWasMeasured() throws Exception {
+        Result measured =
+                product.measure(0, "--mock=p4d.24xlarge", "--devices=0,1,2", "--profile=full", "--only=collective");
+        assertThat(product.run("export", "nccl-tests", "result.json", "-o", "table.log")
+                        .exit())
+                .isZero();
+        assertThat(product.run("import", "table.log", "-o", "back.json").exit()).isZero();
+        Result back = product.result("back.json");
+        assertThat(back.origin()).isEqualTo(Origin.MOCK);
+        assertThat(back.findings()).isEmpty();
+        assertThat(back.measurements()).zipSatisfy(measured.measurements(), (read, written) -> {
+            assertThat(List.of(read.id(), read.devices(), read.params().without(Set.of("run"))))
+                    .isEqualTo(List.of(written.id(), written.devices(), written.params()));
+            assertThat(read.value()).isCloseTo(written.value(), within(0.0051));
+            assertThat(read.seconds()).isCloseTo(written.seconds(), withinPercentage(0.1));
+        });
+    }
+
+    /** NVIDIA's own library, as far as it goes without a GPU: it loads, has every function, and answers. */
+    @Test
+    @EnabledIfSystemProperty(named = "cuda.toolkit", matches = ".+")
+    void theRealLibraryLoadsFromACondaEnvironment() throws Exception {
+        product.environment.put("NCCL_SOCKET_IFNAME", "lo");
+        Result result = product.onStandIns(NODE)
+                .measure(3, "--library-path=" + System.getProperty("cuda.toolkit"), "--only=collective");
+        assertThat(result.measurements().get(0).reason())
+                .containsPattern("failed its test: nccl(GetUniqueId|CommInitRank) failed");
+    }
+}

@@ -1,0 +1,134 @@
+// NCCL's communicators and errors.
+#define _GNU_SOURCE
+#include "nccl_comms.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define LEAST_STACK_BYTES (4 << 20)
+
+static const char *_Atomic last_error = "";
+
+ncclResult_t fail(ncclResult_t result, const char *message) {
+    last_error = message;
+    return result;
+}
+
+ncclResult_t meet(ncclComm_t comm) {
+    Board *board = comm->board;
+    int passed = board->passed;
+    if (++board->waiting == comm->ranks) {
+        board->waiting = 0;
+        board->passed++;
+    }
+    while (board->passed == passed && !board->aborted) usleep(20);
+    return board->passed == passed ? fail(ncclRemoteError, "Connection closed by remote peer") : ncclSuccess;
+}
+
+ncclResult_t ncclGetVersion(int *version) {
+    *version = (int)setting("nccl_version", 22803);
+    return ncclSuccess;
+}
+
+const char *ncclGetErrorString(ncclResult_t result) {
+    return result == ncclSystemError ? "unhandled system error" : result == ncclRemoteError ? "remote process exited" : "error";
+}
+
+const char *ncclGetLastError(ncclComm_t comm) {
+    (void)comm;
+    return last_error;
+}
+
+// The name stands at the end, so that an id that is passed only in part is noticed.
+ncclResult_t ncclGetUniqueId(ncclUniqueId *id) {
+    static const char name[] = "/tmp/stand-in-nccl-XXXXXX";
+    memset(id->internal, 0, sizeof id->internal);
+    close(mkstemp(strcpy(id->internal + sizeof id->internal - sizeof name, name)));
+    return ncclSuccess;
+}
+
+static size_t stack_bytes(void) {
+    pthread_attr_t attributes;
+    size_t bytes;
+    pthread_getattr_np(pthread_self(), &attributes);
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+    return bytes;
+}
+
+static size_t board_bytes(int ranks) { return sizeof(Board) + ranks * sizeof(Post); }
+
+// Like the real library, it tells nodes apart by NCCL_HOSTID where that is set.
+static ncclResult_t survey(ncclComm_t comm) {
+    Post *posts = comm->board->posts;
+    double gbps = setting("nccl_gbps", 0.1), network = INFINITY;
+    bool across_nodes = false;
+    for (int one = 0; one < comm->ranks; one++) {
+        network = fmin(network, posts[one].network_gbps);
+        for (int other = 0; other < one; other++) {
+            bool same_node = !strcmp(posts[one].host, posts[other].host);
+            across_nodes |= !same_node;
+            if (same_node && posts[one].physical == posts[other].physical) return fail(ncclInvalidUsage, "Duplicate GPU detected");
+        }
+    }
+    comm->bus_bytes_per_second = 1e9 * (across_nodes ? fmin(gbps, network) : gbps);
+    if (comm->ranks > 1 && setting("full_shm", 0)) {
+        return fail(ncclSystemError, "Error while creating shared memory segment /dev/shm/nccl-Ab12Cd (size 9637888), "
+                                     "error: No space left on device (28)");
+    }
+    return setting("broken_nccl", 0) ? fail(ncclUnhandledCudaError, "CUDA driver version is insufficient") : ncclSuccess;
+}
+
+ncclResult_t ncclCommInitRank(ncclComm_t *made, int ranks, ncclUniqueId id, int rank) {
+    if (stand_in_require_context(NULL, __func__)) return ncclUnhandledCudaError;
+    if (ranks < 1 || ranks > MOST_RANKS || rank < 0 || rank >= ranks) return violation(ncclInvalidArgument, "no such rank");
+    if (stack_bytes() < LEAST_STACK_BYTES) return violation(ncclSystemError, "NCCL would overflow this thread's stack");
+    const char *name = memchr(id.internal, '/', sizeof id.internal);
+    int file = name ? open(name, O_RDWR) : -1;
+    if (file < 0 || ftruncate(file, (off_t)board_bytes(ranks))) return violation(ncclInvalidArgument, "an unknown or used id");
+    struct ncclComm comm = {.rank = rank, .ranks = ranks, .context = stand_in_current()};
+    comm.board = mmap(NULL, board_bytes(ranks), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    Post *own = &comm.board->posts[rank];
+    if (own->host[0]) return violation(ncclInvalidUsage, "rank %d joined twice", rank);
+    snprintf(own->host, sizeof own->host, "host %s", getenv("NCCL_HOSTID") ? getenv("NCCL_HOSTID") : "");
+    own->physical = comm.context->physical;
+    own->network_gbps = setting("network_gbps", 0.05);
+    ncclResult_t result = meet(&comm);
+    unlink(name);
+    if (result || (result = survey(&comm))) return result;
+    *made = memcpy(malloc(sizeof comm), &comm, sizeof comm);
+    track(+1);
+    return ncclSuccess;
+}
+
+ncclResult_t ncclCommGetAsyncError(ncclComm_t comm, ncclResult_t *error) {
+    *error = comm->async_error;
+    return ncclSuccess;
+}
+
+static ncclResult_t release(ncclComm_t comm) {
+    munmap(comm->board, board_bytes(comm->ranks));
+    free(comm);
+    track(-1);
+    return ncclSuccess;
+}
+
+ncclResult_t ncclCommDestroy(ncclComm_t comm) {
+    if (comm->async_error) return violation(ncclInvalidUsage, "a failed communicator must be aborted");
+    return release(comm);
+}
+
+ncclResult_t ncclCommAbort(ncclComm_t comm) {
+    ENTER;
+    comm->board->aborted = 1;
+    if (comm->stream) stand_in_cancel(comm->stream);
+    fprintf(stderr, "stand-in NCCL: rank %d aborted\n", comm->rank);
+    return release(comm);
+}

@@ -1,0 +1,112 @@
+package gpudyno.mock;
+
+import gpudyno.catalog.Delivered;
+import gpudyno.catalog.Interconnect;
+import gpudyno.catalog.Quantity;
+import gpudyno.probe.Collective;
+import gpudyno.probe.CollectiveKind;
+import gpudyno.probe.Team;
+import java.util.List;
+
+/**
+ * How long a collective takes on modelled machines, before noise.
+ *
+ * @param networkGbPerSecond one node's rate, one way
+ */
+record CollectiveTimings(MockMachine mock, double networkGbPerSecond) {
+    /** Filling NCCL's pipeline: this follows the published sweeps of eight H100s to within a tenth. */
+    private static final double RAMP_SECONDS = 90e-6;
+
+    private static final int LEAST_RANKS_IN_SWITCH = 5;
+
+    double seconds(Collective collective) {
+        Team team = collective.team();
+        int nodes = team.nodes().size();
+        double latency = (mock.delivered(Delivered.COLLECTIVE_MICROS) * (1 + log2(team.ranks() / nodes)) / 4
+                        + mock.delivered(Delivered.NETWORK_MICROS) * log2(nodes))
+                / 1e6;
+        double rate = nodes == 1
+                ? withinNode(collective.kind(), local(team))
+                : Math.min(
+                        acrossNodes(collective),
+                        team.ranks() == nodes ? Double.MAX_VALUE : withinNode(collective.kind(), local(team)));
+        double transfer = collective.work() / 1e9 / rate;
+        return latency + transfer + RAMP_SECONDS * transfer / (transfer + RAMP_SECONDS);
+    }
+
+    /** The team's GPUs on each of its nodes. */
+    List<Integer> local(Team team) {
+        return team.devices().stream()
+                .limit(team.ranks() / team.nodes().size())
+                .map(index -> index % mock.machine().count())
+                .distinct()
+                .toList();
+    }
+
+    private double withinNode(CollectiveKind kind, List<Integer> gpus) {
+        double slowdown = mock.faults(Fault.SlowLink.class)
+                .filter(link -> gpus.contains(link.one()) && gpus.contains(link.other()))
+                .mapToDouble(Fault.SlowLink::factor)
+                .min()
+                .orElse(1);
+        int links = nvlinks(gpus);
+        if (links == 0) {
+            boolean direct =
+                    mock.peerAccess(gpus.get(0), gpus.get(gpus.size() - 1)) && mock.delivered(Delivered.PCIE_PEER) > 0;
+            return mock.machine().hostLinkGbPerSecond().orElseThrow()
+                    * mock.delivered(direct ? Delivered.PCIE_PEER : Delivered.STAGED)
+                    * mock.delivered(Delivered.HOST_CONTENDED)
+                    * mock.delivered(Delivered.RING)
+                    * slowdown;
+        }
+        double inSwitch = kind == CollectiveKind.ALL_REDUCE && gpus.size() >= LEAST_RANKS_IN_SWITCH
+                ? mock.delivered(Delivered.IN_SWITCH)
+                : 0;
+        double share = Math.max(inSwitch, mock.delivered(gpus.size() == 2 ? Delivered.RING_OF_TWO : Delivered.RING));
+        return mock.accelerator().nvlinkGbPerSecond(links).orElseThrow() * share * slowdown;
+    }
+
+    /** The NVLinks that every GPU has towards the others; 0 if the ring has to cross PCIe. */
+    private int nvlinks(List<Integer> gpus) {
+        boolean bridgedOnly = mock.machine().interconnect() == Interconnect.NVLINK_PAIRS && gpus.size() > 2;
+        if (bridgedOnly || mock.faults(Fault.NoPeerAccess.class).findAny().isPresent()) {
+            return 0;
+        }
+        int fewest = gpus.stream()
+                .mapToInt(gpu -> gpus.stream()
+                        .filter(other -> !other.equals(gpu))
+                        .mapToInt(other -> mock.machine().nvlinks(gpu, other))
+                        .sum())
+                .min()
+                .orElseThrow();
+        return Math.min(fewest, mock.accelerator().count(Quantity.NVLINK_LINKS));
+    }
+
+    /** A ring crosses the network once for each node, on all its adapters. A send has only its own GPU's share. */
+    private double acrossNodes(Collective collective) {
+        Team team = collective.team();
+        double slowdown = mock.faults(Fault.SlowNode.class)
+                .filter(slow -> team.nodes().contains(slow.node()))
+                .mapToDouble(Fault.SlowNode::factor)
+                .min()
+                .orElse(1);
+        double rate = networkGbPerSecond * mock.delivered(Delivered.NETWORK) * slowdown;
+        double perNode = (double) team.ranks() / team.nodes().size();
+        return switch (collective.kind()) {
+            case SENDRECV -> rate / perNode;
+            case ALLTOALL -> rate / perNode * (team.ranks() - 1) / (team.ranks() - perNode);
+            // Reduced inside each node first, the data crosses the network only as in a ring of the nodes.
+            case ALL_REDUCE ->
+                mock.delivered(Delivered.IN_SWITCH) == 0
+                        ? rate
+                        : rate
+                                * collective.kind().busFactor(team.ranks())
+                                / collective.kind().busFactor(team.nodes().size());
+            default -> rate;
+        };
+    }
+
+    private static double log2(int count) {
+        return Math.log(count) / Math.log(2);
+    }
+}

@@ -1,0 +1,51 @@
+package gpudyno.probe;
+
+import gpudyno.result.Params;
+import java.util.List;
+
+/**
+ * One size of one collective, on floats. Its single lane is the mean of the ranks' times, as in nccl-tests.
+ *
+ * @param bytes the larger of a rank's input and output
+ */
+public record Collective(CollectiveKind kind, Team team, long bytes, boolean inPlace) implements Probe {
+    /** The most operations in a sample, which is the number that nccl-tests times. */
+    public static final int ITERATIONS = 20;
+
+    private static final double LONG_SECONDS = 0.04;
+    private static final double LATENCY_MULTIPLE = 20;
+
+    /** Whether a message takes so long, also beside the smallest one, that a larger would reach no higher rate. */
+    public static boolean onPlateau(double seconds, double leastSeconds) {
+        return seconds >= LONG_SECONDS && seconds >= LATENCY_MULTIPLE * leastSeconds;
+    }
+
+    @Override
+    public List<Integer> devices() {
+        return team.devices();
+    }
+
+    @Override
+    public List<Reading> readings() {
+        Params params = Params.of("bytes", bytes)
+                .with("ranks", team.ranks())
+                .with("nodes", team.nodes().size())
+                .with("dtype", "float")
+                .with("in_place", inPlace)
+                .with("op", kind.op());
+        params = kind.rooted() ? params.with("root", 0) : params;
+        params = team.round() == null ? params : params.with("round", team.round());
+        return List.of(Reading.ofLane(0, kind.id(), devices(), params, Unit.GB_PER_SECOND));
+    }
+
+    /** On one rank nothing crosses a bus, whatever the collective. */
+    @Override
+    public double work() {
+        return team.ranks() == 1 ? 0 : bytes * kind.busFactor(team.ranks());
+    }
+
+    @Override
+    public Pace pace() {
+        return Pace.collective(bytes);
+    }
+}

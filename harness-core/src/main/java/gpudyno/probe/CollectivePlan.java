@@ -1,0 +1,106 @@
+package gpudyno.probe;
+
+import static gpudyno.result.Numbers.GIB;
+import static gpudyno.result.Numbers.MIB;
+
+import gpudyno.result.Device;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Lists collectives: each team's together, and each sweep from small to large. */
+public final class CollectivePlan {
+    /** Published plateaus are taken at 8 GiB, and the fastest links are still several percent short at 1. */
+    private static final List<Long> QUICK_SIZES = List.of(MIB, 16 * MIB, 128 * MIB, GIB, 8 * GIB);
+
+    /** A node with three partners can be told from a slow partner, and from a slow path. */
+    private static final int PAIR_ROUNDS = 3;
+
+    private CollectivePlan() {}
+
+    /** On 2, 4 and so on, then on all: a planner needs the figures for the number of GPUs that it uses. */
+    static List<Collective> withinNode(List<Device> devices, Profile profile) {
+        return IntStream.rangeClosed(2, devices.size())
+                .filter(ranks -> Integer.bitCount(ranks) == 1 || ranks == devices.size())
+                .mapToObj(ranks -> of(devices.subList(0, ranks), kinds(profile, ranks == devices.size()), profile))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Every collective on one GPU, which sends nothing but shows that NCCL works. */
+    static List<Collective> alone(Device device) {
+        return of(List.of(device), List.of(CollectiveKind.values()), Profile.QUICK);
+    }
+
+    /** On all the GPUs of a job. */
+    static List<Collective> together(List<Device> devices, Profile profile) {
+        return of(devices, kinds(profile, true), profile);
+    }
+
+    /** All-gathers in rounds of disjoint pairs of nodes. The collectives of an inner list run at the same time. */
+    public static List<List<Collective>> pairs(List<Device> devices, Profile profile) {
+        Map<Integer, List<Device>> byNode = devices.stream().collect(Collectors.groupingBy(Device::node));
+        int seats = byNode.size() + byNode.size() % 2;
+        List<List<Collective>> steps = new ArrayList<>();
+        for (int round = 0; round < Math.min(PAIR_ROUNDS, seats - 1); round++) {
+            List<List<Collective>> sweeps = new ArrayList<>();
+            for (List<Integer> pair : pairsOfRound(round, seats)) {
+                if (byNode.keySet().containsAll(pair)) {
+                    Team team = Team.of(
+                            pair.stream().map(byNode::get).flatMap(List::stream).toList(), round);
+                    sweeps.add(sweep(CollectiveKind.ALL_GATHER, team, Sizes.collective(devices), profile));
+                }
+            }
+            int longest = sweeps.stream().mapToInt(List::size).max().orElse(0);
+            IntStream.range(0, longest)
+                    .forEach(point -> steps.add(sweeps.stream()
+                            .filter(sweep -> point < sweep.size())
+                            .map(sweep -> sweep.get(point))
+                            .toList()));
+        }
+        return steps;
+    }
+
+    /** A round of a round-robin tournament: the last seat stays, and the others move around it. */
+    private static List<List<Integer>> pairsOfRound(int round, int seats) {
+        int moving = seats - 1;
+        return IntStream.range(0, seats / 2)
+                .mapToObj(step -> Stream.of(
+                                (round + step) % moving, step == 0 ? moving : (round - step + moving) % moving)
+                        .sorted()
+                        .toList())
+                .toList();
+    }
+
+    /** A switch can compute an all-reduce, so the links themselves are shown by an all-gather. */
+    private static List<CollectiveKind> kinds(Profile profile, boolean allGpus) {
+        if (profile == Profile.FULL) {
+            return List.of(CollectiveKind.values());
+        }
+        return allGpus
+                ? List.of(CollectiveKind.ALL_REDUCE, CollectiveKind.ALL_GATHER)
+                : List.of(CollectiveKind.ALL_REDUCE);
+    }
+
+    private static List<Collective> of(List<Device> devices, List<CollectiveKind> kinds, Profile profile) {
+        Team team = Team.of(devices, null);
+        return kinds.stream()
+                .flatMap(kind -> sweep(kind, team, Sizes.collective(devices), profile).stream())
+                .toList();
+    }
+
+    private static List<Collective> sweep(CollectiveKind kind, Team team, long largest, Profile profile) {
+        Stream<Long> wanted = profile == Profile.FULL
+                ? Stream.iterate(2L * Float.BYTES, bytes -> bytes <= largest, bytes -> 2 * bytes)
+                : QUICK_SIZES.stream().map(bytes -> Math.min(bytes, largest));
+        return Stream.concat(Stream.of(kind.smallest(team.ranks())), wanted)
+                .map(bytes -> kind.rounded(bytes, team.ranks()))
+                .filter(bytes -> bytes > 0)
+                .distinct()
+                .flatMap(bytes -> Stream.of(false, true).map(inPlace -> new Collective(kind, team, bytes, inPlace)))
+                .toList();
+    }
+}
