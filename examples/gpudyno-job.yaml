@@ -1,5 +1,5 @@
 # Measures the fabric between pods, one on each node. Set the image, the number of nodes in its three places, and the
-# resources. The result ends the log of pod 0:
+# resources. Needs Kubernetes 1.29. The result is in the log of pod 0:
 #   kubectl logs -l job-name=gpudyno,batch.kubernetes.io/job-completion-index=0 --tail=-1
 apiVersion: v1
 kind: Service
@@ -19,8 +19,8 @@ spec:
   completionMode: Indexed
   completions: 2
   parallelism: 2
-  # A rank that starts again could not rejoin.
-  backoffLimit: 0
+  # A rank that started again could not rejoin, and failing the whole Job would delete pod 0 with its result.
+  backoffLimitPerIndex: 0
   activeDeadlineSeconds: 1800
   template:
     spec:

@@ -36,7 +36,7 @@ final class Collectives {
     void judge() {
         Map<Boolean, List<Sweep>> sweeps =
                 Sweep.in(node.result).stream().collect(Collectors.partitioningBy(Sweep::ofPair));
-        List<Sweep> pairs = sweeps.getOrDefault(true, List.of());
+        List<Sweep> pairs = Sweep.comparable(sweeps.getOrDefault(true, List.of()));
         sweeps.getOrDefault(false, List.of()).forEach(this::judge);
         if (pairs.size() > 1) {
             new NodePairs(node, notes).judge(pairs);
@@ -89,6 +89,9 @@ final class Collectives {
                     best,
                     "across nodes the network sets the limit, and its rate is not known",
                     "give --network or --instance");
+        }
+        if (rate.isPresent() && best.id().equals("collective.all_reduce") && !gathersAcrossNodes()) {
+            notes.remark("judge a network by all_gather");
         }
         return rate.map(oneWay -> new Ladder(
                 "one node's network carries " + Numbers.text(oneWay * Byte.SIZE) + " Gbit/s, which is "
@@ -153,9 +156,6 @@ final class Collectives {
         boolean tooShort = !sweep.levelledOff();
         String yours = Notes.number(best.figure()) + " (" + Wording.percent(best.figure() / ladder.peak()) + ")"
                 + (tooShort ? ", still rising at " + Numbers.bytes(sweep.largestBytes()) : "");
-        if (nodes > 1 && best.id().equals("collective.all_reduce") && !gathersAcrossNodes()) {
-            notes.remark("judge a network by all_gather");
-        }
         if (nodes > 1 && best.figure() > ladder.peak()) {
             notes.add(ladder.finding(
                             Wording.title(best),

@@ -17,6 +17,7 @@ record NodePairs(Node node, Notes notes) {
     private static final double SLOW = 0.85;
 
     private static final double FAILING = 0.75;
+    private static final int FEW_PAIRS = 12;
 
     /** One pair's best figure. */
     private record Pair(List<Integer> nodes, Measurement best, double share) {
@@ -51,12 +52,12 @@ record NodePairs(Node node, Notes notes) {
         notes.judged(bests);
     }
 
-    /** The pair at the upper quartile, since a single slow node spoils a large share of a few pairs. */
+    /** The pair at the upper quartile; or the best of a few, most of which two slow nodes can spoil. */
     static Sweep typical(List<Sweep> sweeps) {
         return sweeps.stream()
                 .sorted(Comparator.comparingDouble(sweep -> sweep.best().figure()))
                 .toList()
-                .get(sweeps.size() * 3 / 4);
+                .get(sweeps.size() <= FEW_PAIRS ? sweeps.size() - 1 : sweeps.size() * 3 / 4);
     }
 
     private void slowNode(int culprit, List<Pair> own, double reference) {

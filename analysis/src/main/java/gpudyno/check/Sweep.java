@@ -65,6 +65,14 @@ public record Sweep(List<Measurement> rows, Measurement best, NavigableMap<Long,
                                 row -> row.params().count("bytes"), Measurement::figure, Math::max, TreeMap::new)));
     }
 
+    /** Leaves out those that a failure or the budget ended sooner than the others. */
+    public static List<Sweep> comparable(List<Sweep> alike) {
+        long largest = alike.stream().mapToLong(Sweep::largestBytes).max().orElse(0);
+        return alike.stream()
+                .filter(sweep -> sweep.largestBytes() == largest || sweep.levelledOff())
+                .toList();
+    }
+
     public long ranks() {
         return best.params().count("ranks");
     }

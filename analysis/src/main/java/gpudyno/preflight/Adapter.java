@@ -14,8 +14,15 @@ import java.util.stream.Stream;
  *
  * @param state such as ACTIVE or DOWN
  * @param lacksGpuAccess whether EFA's driver says that nothing lets it reach accelerator memory
+ * @param lacksDevice whether its file is missing from /dev, as in a container that was not given it
  */
-record Adapter(String name, boolean efa, Optional<String> state, Optional<Double> gbps, boolean lacksGpuAccess) {
+record Adapter(
+        String name,
+        boolean efa,
+        Optional<String> state,
+        Optional<Double> gbps,
+        boolean lacksGpuAccess,
+        boolean lacksDevice) {
     private static final Pattern RATE = Pattern.compile("^\\d+(?:\\.\\d+)?");
 
     /** Absent where sysfs cannot be read. */
@@ -46,6 +53,13 @@ record Adapter(String name, boolean efa, Optional<String> state, Optional<Double
                 && files.text(folder + "/device/device")
                         .filter(id -> id.startsWith("0xefa"))
                         .isPresent();
+        List<String> devices = files.list("dev/infiniband");
+        // A copied tree has no real /dev, and so tells nothing.
+        boolean lacksDevice = devices.isEmpty()
+                ? files.list("dev").contains("dev/null")
+                : files.list(folder + "/device/infiniband_verbs").stream()
+                        .anyMatch(
+                                verbs -> !devices.contains("dev/infiniband" + verbs.substring(verbs.lastIndexOf('/'))));
         List<String> ports = files.list(folder + "/ports");
         return (ports.isEmpty() ? Stream.of(folder + "/ports/1") : ports.stream())
                 .map(port -> new Adapter(
@@ -58,6 +72,7 @@ record Adapter(String name, boolean efa, Optional<String> state, Optional<Double
                                 .map(rate -> Double.valueOf(rate.group())),
                         files.text(folder + "/device/p2p")
                                 .filter(String::isEmpty)
-                                .isPresent()));
+                                .isPresent(),
+                        lacksDevice));
     }
 }

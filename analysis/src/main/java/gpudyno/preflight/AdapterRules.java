@@ -28,13 +28,24 @@ record AdapterRules(Site site, SystemFiles files, Report report) {
         } else {
             unlisted(adapters);
         }
-        if (!adapters.isEmpty()
-                && files.list("dev").contains("dev/null")
-                && files.list("dev/infiniband").isEmpty()) {
+        devices(adapters);
+    }
+
+    /** A container sees all of its host's adapters in sysfs, but can use only those that it was given. */
+    private void devices(List<Adapter> adapters) {
+        List<Adapter> withheld = adapters.stream().filter(Adapter::lacksDevice).toList();
+        String remedy = "give the container those devices; in Kubernetes, request them from the device plugin";
+        if (!adapters.isEmpty() && withheld.size() == adapters.size()) {
             report.fail(
                     "no-adapter-devices",
-                    "sysfs shows adapters, but /dev/infiniband is missing, so NCCL will use TCP",
-                    "give the container those devices; in Kubernetes, request them from the device plugin");
+                    "sysfs shows adapters, but /dev/infiniband has none of them, so NCCL will use TCP",
+                    remedy);
+        } else if (!withheld.isEmpty()) {
+            report.warn(
+                    "no-adapter-devices",
+                    "/dev/infiniband lacks " + withheld.size() + " of the " + adapters.size() + " adapters: "
+                            + names(withheld),
+                    remedy);
         }
     }
 
@@ -89,6 +100,8 @@ record AdapterRules(Site site, SystemFiles files, Report report) {
                         adapters.size() + " RDMA adapters were found, and " + rated,
                         "look for the rest with `lspci`, and load their driver");
             }
+        } else if (!down.isEmpty()) {
+            judgePorts(down, List.of(), rated + ", and as many others are active", Finding.Severity.WARN);
         } else if (adapters.stream()
                 .anyMatch(one -> one.state().isEmpty() || one.gbps().isEmpty())) {
             report.passed(adapters.size() + " RDMA adapters were found, and " + rated);
@@ -116,6 +129,7 @@ record AdapterRules(Site site, SystemFiles files, Report report) {
             report.unknown("what the network should carry; " + active + ". Give --instance or --network");
         } else if (gbps >= stated.get()) {
             report.passed(active);
+            judgePorts(down, List.of(), active, Finding.Severity.WARN);
         } else {
             boolean unreliable =
                     adapters.stream().anyMatch(one -> one.efa() || one.gbps().isEmpty());

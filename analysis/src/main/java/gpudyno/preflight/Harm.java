@@ -28,6 +28,8 @@ public record Harm(String variable, String values, boolean onlyAcrossNodes, Stri
             new Harm("NCCL_MAX_NCHANNELS", "[1-4]", false, "leaves too few channels to fill a fast link"),
             NO_VERBS,
             new Harm("NCCL_NET", "(?i)Socket", true, "forces TCP sockets"),
+            new Harm(
+                    "NCCL_SOCKET_IFNAME", "=?lo", true, "leaves NCCL only the loopback, which no other node can reach"),
             new Harm("NCCL_NET_PLUGIN", "(?i)none", true, "keeps NCCL from loading a cloud's plugin for its fabric"),
             new Harm("NCCL_NET_GDR_LEVEL", "(?i)0|LOC", true, "turns off GPUDirect RDMA"));
 

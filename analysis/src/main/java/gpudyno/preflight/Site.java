@@ -45,6 +45,16 @@ public record Site(
                 files);
     }
 
+    /** Whether it has an RDMA adapter, or its firmware is that of AWS's, Google's or Azure's instances. */
+    public static boolean couldBeNode(SystemFiles files, Catalog catalog) {
+        return !files.list("sys/class/infiniband").isEmpty()
+                || new HostFacts(files)
+                        .productName()
+                        .filter(name ->
+                                catalog.findInstance(name).isPresent() || name.matches("Google.*|Virtual Machine"))
+                        .isPresent();
+    }
+
     Optional<Instance.Efa> efa() {
         return instance.map(Instance::efa);
     }

@@ -70,7 +70,10 @@ final class VariableRules {
                 "set it, or upgrade the plugin and libfabric"));
         // With no variables and no instance type there was nothing to hold against anything.
         boolean anything = !variables.values().isEmpty() || site.usesEfa();
+        boolean allKnown =
+                variables.remarks().stream().noneMatch(remark -> remark.kind().equals(Report.UNKNOWN));
         if (anything
+                && allKnown
                 && missing.isEmpty()
                 && objections.values().stream().allMatch(one -> one.severity() == Finding.Severity.INFO)) {
             report.passed("no variable is known to harm " + site.type() + " ("
@@ -94,6 +97,7 @@ final class VariableRules {
                 .map(harm -> Objection.harmful(harm.effect()))
                 .or(() -> site.usesEfa() ? efa.objection(name, value) : withoutEfa(name))
                 .or(() -> name.equals("NCCL_SOCKET_IFNAME") ? absentInterface(value) : Optional.empty())
+                .or(() -> name.equals("NCCL_IB_HCA") ? absentAdapter(value) : Optional.empty())
                 .or(() -> spelling(name));
     }
 
@@ -103,19 +107,34 @@ final class VariableRules {
                 .map(type -> Objection.needless("does nothing, since " + type.type() + " has no EFA"));
     }
 
-    /** The value lists prefixes of names, or after "=" whole names. After "^" it lists those to avoid. */
     private Optional<Objection> absentInterface(String value) {
-        List<String> interfaces = site.files().stream()
-                .flatMap(files -> files.list("sys/class/net").stream())
+        return unmatched(value, "sys/class/net")
+                .map(present ->
+                        Objection.fatal("matches no interface here, so NCCL cannot start; there are " + present));
+    }
+
+    private Optional<Objection> absentAdapter(String value) {
+        return unmatched(value.replaceAll(":[^,]*", ""), "sys/class/infiniband")
+                .filter(present -> !site.usesEfa())
+                .map(present ->
+                        Objection.harmful("matches no adapter here, so NCCL will use TCP; there are " + present));
+    }
+
+    /**
+     * The folder's names, if the list matches none. It holds prefixes, or after "=" whole names, or after "^" those to
+     * avoid.
+     */
+    private Optional<String> unmatched(String list, String folder) {
+        List<String> names = site.files().stream()
+                .flatMap(files -> files.list(folder).stream())
                 .map(path -> path.substring(path.lastIndexOf('/') + 1))
                 .toList();
-        BiPredicate<String, String> fits = value.startsWith("=") ? String::equals : String::startsWith;
-        boolean present = Stream.of(value.replaceFirst("^=", "").split(","))
-                .anyMatch(wanted -> interfaces.stream().anyMatch(name -> fits.test(name, wanted)));
-        return present || interfaces.isEmpty() || value.startsWith("^")
+        BiPredicate<String, String> fits = list.startsWith("=") ? String::equals : String::startsWith;
+        boolean matched = Stream.of(list.replaceFirst("^=", "").split(","))
+                .anyMatch(wanted -> names.stream().anyMatch(name -> fits.test(name, wanted)));
+        return matched || names.isEmpty() || list.startsWith("^")
                 ? Optional.empty()
-                : Optional.of(Objection.fatal("matches no interface here, so NCCL cannot start; there are "
-                        + Wording.some(interfaces, ", ")));
+                : Optional.of(Wording.some(names, ", "));
     }
 
     private Optional<Objection> spelling(String name) {

@@ -81,6 +81,12 @@ class NodePairsTest {
     }
 
     @Test
+    void twoSlowNodesOfFourAreNamed() {
+        assertThat(findings(4, pair -> pair.equals(List.of(0, 3)) ? 1 : 0.6))
+                .containsExactly("fail slow-node [1]", "fail slow-node [2]");
+    }
+
+    @Test
     void oneSlowPathBlamesNeitherOfItsNodes() {
         assertThat(findings(8, pair -> pair.equals(List.of(0, 7)) ? 0.5 : 1))
                 .containsExactly("warn slow-node-pair [0, 7]");

@@ -26,7 +26,10 @@ class EnvFileTest {
                 "export FI_PROVIDER=efa; export NCCL_IB_HCA=a,b; echo done",
                 "ENV FI_PROVIDER efa\nENV NCCL_IB_HCA=a,b \\\n  PATH=$NCCL_HOME/bin",
                 "mpirun -x FI_PROVIDER=efa \\\n -x NCCL_IB_HCA=a,b -x NCCL_IB_HCA ./all_reduce_perf",
-                "#SBATCH --export=ALL,FI_PROVIDER=efa,NCCL_IB_HCA=a,b",
+                "#SBATCH --export=ALL,FI_PROVIDER=efa,LD_LIBRARY_PATH\nNCCL_IB_HCA=a,b",
+                "unset NCCL_ALGO;export FI_PROVIDER=efa;echo \"a; b\" && export NCCL_IB_HCA=\"${NCCL_IB_HCA:-a,b}\"",
+                "os.environ.setdefault(\"FI_PROVIDER\", \"efa\")\nNCCL_IB_HCA=${HCA:-a,b}",
+                "[{\"value\":\"efa\",\"name\":\"FI_PROVIDER\"},{\"value\":\"x\",\"name\":\"A\"},{\"value\":\"a,b\",\"name\":\"NCCL_IB_HCA\"}]",
                 "env:\n  FI_PROVIDER: efa\n  NCCL_IB_HCA: \"a,b\"",
                 "env:\n- name: FI_PROVIDER\n  value: efa\n- name: OTHER\n  value: x\n- {name: NCCL_IB_HCA, value: \"a,b\"}",
                 "{\"FI_PROVIDER\": \"efa\", \"NCCL_IB_HCA\": \"a,b\"}",
@@ -45,7 +48,8 @@ class EnvFileTest {
     @ValueSource(
             strings = {
                 "NCCL_ALGO=$ALGO",
-                "NCCL_ALGO=\"${A:-Ring}\"",
+                "os.environ['NCCL_ALGO'] = str(1)",
+                "{\"NCCL_ALGO\": chosen}",
                 "mpirun -x NCCL_ALGO a.out",
                 "- name: NCCL_ALGO\n  valueFrom: {}"
             })

@@ -100,6 +100,26 @@ class MachineTest {
     }
 
     @Test
+    void aPodThatWasGivenOneAdapterOfAllIsFound() throws IOException {
+        p5en(16, "200");
+        for (int i = 0; i < 16; i++) {
+            write("sys/class/infiniband/rdmap" + i + "s0/device/infiniband_verbs/uverbs" + i + "/dev", "231:192");
+        }
+        write("dev/infiniband/uverbs0", "");
+        assertThat(objections(null)).isEqualTo("warn no-adapter-devices");
+    }
+
+    @Test
+    void aSparePortDoesNotHideOneThatIsDownNorAWrongList() throws IOException {
+        infiniBand();
+        adapter("mlx5_ib8", "0x15b3", "0x1021", "2.5", "1: DOWN");
+        assertThat(SettingsTest.objections(site("Standard_ND96isr_H100_v5", Map.of("NCCL_IB_HCA", "=mlx5_ib:1,mlx4"))))
+                .isEqualTo("warn adapter-down + warn harmful-variable");
+        assertThat(SettingsTest.objections(site("Standard_ND96isr_H100_v5", Map.of("NCCL_IB_HCA", "mlx5_ib:1"))))
+                .isEqualTo("warn adapter-down");
+    }
+
+    @Test
     void aMissingPluginAndAContainerWithoutTheDevicesAreFound() throws IOException {
         p5en(16, "200");
         Files.delete(root.resolve("opt/amazon/ofi-nccl/lib/libnccl-net-ofi.so"));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import gpudyno.Logs;
 import gpudyno.result.Finding;
 import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -61,6 +62,13 @@ class SettingsTest {
             String type, String variables, String plugin, String libfabric, String expected) {
         assertThat(objections(site(type, variables, plugin, libfabric, JobLog.NONE)))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void aValueThatIsUnknownIsNoPass() {
+        assertThat(Preflight.judge(site("g5.48xlarge", "FI_EFA_USE_DEVICE_RDMA=$RDMA", "", "", JobLog.NONE), false)
+                        .outcome())
+                .isEqualTo(Verdict.Outcome.INCONCLUSIVE);
     }
 
     @Test

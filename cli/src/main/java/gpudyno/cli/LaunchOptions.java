@@ -75,7 +75,7 @@ final class LaunchOptions {
         require(port > 0 && port <= MOST_PORT, "--port must be from 1 to " + MOST_PORT);
         require(
                 launcher.localRank() < launcher.localSize(),
-                "the launcher gives a local rank, but not the processes on this node");
+                "the launcher gives a local rank, but not the number of processes on this node; set LOCAL_WORLD_SIZE");
         boolean oneNode = launcher.localSize() >= all;
         require(!pairs || !oneNode, "--pairs needs two nodes or more, and all processes of this job are on one");
         String ofJob = "this is rank " + own + " of " + all + ", but ";

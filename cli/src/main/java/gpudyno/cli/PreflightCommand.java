@@ -78,7 +78,7 @@ final class PreflightCommand implements Callable<Integer> {
         Catalog catalog = new Catalog();
         Stated claims = stated.resolve(catalog);
         verdict.validate(Stream.of(envFile, log).filter(Objects::nonNull).toList());
-        Optional<SystemFiles> files = machine(claims);
+        Optional<SystemFiles> files = machine(claims, catalog);
         Site site = Site.of(
                 claims,
                 variables(files),
@@ -99,25 +99,26 @@ final class PreflightCommand implements Callable<Integer> {
         return Exit.OK;
     }
 
-    /** Whoever names both the type and a job's files is asking about another machine than this. */
-    private Optional<SystemFiles> machine(Stated claims) {
+    /** Whoever names the type and a job's files, or names it on a laptop, asks about another machine than this. */
+    private Optional<SystemFiles> machine(Stated claims, Catalog catalog) {
         if (root != null) {
             if (!Files.isDirectory(Destination.path(root))) {
                 throw new InputException("--root needs a folder, and " + root + " is none");
             }
             return Optional.of(new SystemFiles(Destination.path(root)));
         }
-        return claims.instance() != null && (envFile != null || log != null)
-                ? Optional.empty()
-                : Optional.of(SystemFiles.LIVE);
+        return Optional.of(SystemFiles.LIVE)
+                .filter(live -> claims.instance() == null
+                        || (envFile == null && log == null && Site.couldBeNode(live, catalog)));
     }
 
     private Variables variables(Optional<SystemFiles> files) {
         if (envFile != null) {
             return InputFiles.lines(envFile, EnvFile::read);
         }
-        return files.map(machine -> Variables.of(FabricVariables.inForce(System.getenv(), machine)))
-                .orElse(Variables.UNKNOWN);
+        return files.isEmpty() && log != null
+                ? Variables.UNKNOWN
+                : Variables.of(FabricVariables.inForce(System.getenv(), files.orElse(SystemFiles.LIVE)));
     }
 
     private static Optional<Version> version(String option, @Nullable String text) {

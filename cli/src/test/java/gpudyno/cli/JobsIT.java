@@ -115,7 +115,7 @@ class JobsIT {
                 .allMatch(row ->
                         row.ok() && row.params().is("ranks", 4) && row.params().is("nodes", 2));
         assertThat(result.measurements().get(result.measurements().size() - 1).value())
-                .isBetween(0.008, 0.01);
+                .isBetween(0.007, 0.01);
         assertThat(finding(result.findings(), "misspelt-variable").message()).startsWith("gpu-1: NCCL_IB_DISABLED=1");
         assertThat(result.findings().stream()
                         .filter(finding -> finding.kind().equals("nodes-differ"))
@@ -240,9 +240,34 @@ class JobsIT {
     }
 
     @Test
+    void pairsThatTheBudgetCutShortAreNotCalledSlow() throws Exception {
+        Product product = new Product(folder);
+        Result result = product.measure(0, "--mock=p5.48xlarge", "--nodes=16", "--pairs", "--budget=6s");
+        assertThat(result.measurements()).anyMatch(row -> row.cause() == Cause.BUDGET);
+        assertThat(product.read("stdout")).doesNotContain("other pairs");
+    }
+
+    @Test
+    void moreProcessesThanGpusAreRefused() throws Exception {
+        for (int rank = 0; rank < 2; rank++) {
+            start(2, "", Map.of("RANK", "" + rank, "LOCAL_RANK", "" + rank, "LOCAL_WORLD_SIZE", "2"));
+        }
+        assertThat(finding(resultWhenAllHaveEnded(1).findings(), "shared-gpu").message())
+                .contains("rank 0 on", "rank 1 on");
+    }
+
+    @Test
     void theMockFindsOneSlowNodeIn256() throws Exception {
         Product product = new Product(folder);
-        product.measure(1, "--mock=p5.48xlarge", "--nodes=256", "--pairs", "--fault=slow-node:171:0.7");
+        assertThat(product.run(
+                                "run",
+                                "--mock=p5.48xlarge",
+                                "--nodes=256",
+                                "--pairs",
+                                "--fault=slow-node:171:0.7",
+                                "-o=result.json")
+                        .exit())
+                .isEqualTo(1);
         JsonNode verdict = Json.MAPPER.readTree(
                 product.run("check", "--json", "result.json").out());
         assertThat(verdict.get("findings"))

@@ -57,6 +57,16 @@ class LaunchOptionsTest {
     }
 
     @Test
+    void aTrainingScriptsVariablesDoNotOverrideSrun() {
+        assertThat(place(SRUN + "a RANK=0 WORLD_SIZE=20 LOCAL_RANK=0 MASTER_ADDR=b"))
+                .isEqualTo(place(SRUN + "a"));
+        assertThat(place("RANK=1 WORLD_SIZE=2 MASTER_ADDR=b MASTER_PORT=1")
+                        .orElseThrow()
+                        .rank())
+                .isEqualTo(1);
+    }
+
+    @Test
     void mpirunsFirstHostIsItsOwnOrTheAllocationsOrLoopback() {
         assertThat(place(MPIRUN + "1").orElseThrow().firstHost()).isEqualTo("10.0.0.5");
         assertThat(place(MPIRUN + "1 SLURM_JOB_NODELIST=n[3-4]").orElseThrow().firstHost())

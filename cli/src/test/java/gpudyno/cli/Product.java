@@ -41,8 +41,12 @@ final class Product {
     Product(Path folder) throws IOException {
         this.folder = folder;
         Path jar = Files.copy(Path.of("target/gpudyno.jar"), folder.resolve("copied jar.jar"));
-        launcher =
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-jar", jar.toString());
+        // Short commands end sooner without the optimising compiler.
+        launcher = List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                jar.toString());
         environment.put(
                 "TMPDIR", Files.createDirectory(folder.resolve("tmp dir")).toString());
     }

@@ -83,10 +83,15 @@ class StandInIT {
                 .hasSize(16)
                 .allMatch(gemm -> gemm.params().is("library", "cublaslt"));
         assertThat(result.measurements())
-                .filteredOn(measurement -> !measurement.ok())
+                .filteredOn(measurement ->
+                        !measurement.ok() && !measurement.family().equals("collective"))
                 .hasSize(16)
                 .allMatch(skipped ->
                         skipped.cause() == Cause.UNSUPPORTED && skipped.id().matches("gemm.(bf16|fp8)"));
+        assertThat(all(result, "collective"))
+                .isNotEmpty()
+                .allMatch(skipped ->
+                        skipped.reason().startsWith("no NCCL was found; install it (pip install nvidia-nccl-cu13"));
     }
 
     @Test
@@ -140,7 +145,7 @@ class StandInIT {
 
     @Test
     void powerIsRecordedOnlyOnceItsAverageHasLeftTheProbeBeforeBehind() throws Exception {
-        Result result = measure("gpus=1", "--only=gemm.fp16", "--sustain=1.5s");
+        Result result = measure("gpus=1", "--only=gemm.fp16", "--sustain=1.5s", cublas(12));
         assertThat(result.measurements())
                 .extracting(gemm -> gemm.telemetry().get(0).powerWatts())
                 .containsExactly(null, 60);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a launcher's environment says about a process. The innermost launcher comes first. */
 public final class Launcher {
@@ -39,7 +40,8 @@ public final class Launcher {
                     "OMPI_COMM_WORLD_LOCAL_SIZE",
                     List.of("OMPI_MCA_orte_precondition_transports", "PMIX_NAMESPACE")),
             SLURM,
-            new Names("PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS", List.of()));
+            new Names("PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS", List.of()),
+            new Names("RANK", "WORLD_SIZE", "LOCAL_RANK", "LOCAL_SIZE", List.of("MASTER_PORT")));
 
     /** An indexed Job gives no size, so its manifest does. */
     private static final Names KUBERNETES = new Names("JOB_COMPLETION_INDEX", "WORLD_SIZE", "", "", List.of());
@@ -52,6 +54,9 @@ public final class Launcher {
         this.names = KNOWN.stream()
                 .filter(known ->
                         text(known.rank).isPresent() && text(known.size).isPresent())
+                // Training scripts set RANK and WORLD_SIZE too, so those alone come last.
+                .filter(known ->
+                        !known.equals(KNOWN.get(0)) || text(known.localSize).isPresent())
                 // MPICH's mpirun starts its daemons with srun, whose variables its ranks then inherit.
                 .filter(known -> !known.equals(SLURM) || text("MPI_LOCALRANKID").isEmpty())
                 .findFirst()
@@ -75,7 +80,11 @@ public final class Launcher {
     }
 
     public boolean assignsDevices() {
-        return names.equals(SLURM) && text("SLURM_GPUS_PER_TASK").isPresent();
+        return names.equals(SLURM)
+                && (text("SLURM_GPUS_PER_TASK").isPresent()
+                        || Stream.of("SLURM_GPU_BIND", "SLURM_TRES_BIND")
+                                .flatMap(name -> text(name).stream())
+                                .anyMatch(binding -> !binding.contains("none")));
     }
 
     public Optional<String> nodeName() {

@@ -57,6 +57,10 @@ public final class Leader {
                             other, other.hello().node(), other.hello().localRank(), result)));
         }
         this.lineup = new Lineup(entries);
+        lineup.sharedGpu().ifPresent(shared -> {
+            troubles.add(shared);
+            ended.complete(new Obstacle(Cause.ABANDONED, "two processes have the same GPU"));
+        });
     }
 
     /** Leads so many modelled nodes, all of which this one process plays. */

@@ -65,6 +65,26 @@ final class Lineup {
                 .toList();
     }
 
+    /** Two processes with one GPU, which NCCL would refuse. Where each sees only its own, only UUIDs can tell. */
+    Optional<Finding> sharedGpu() {
+        Map<List<Object>, Member> owners = new HashMap<>();
+        for (Device device : devices) {
+            Member member = slots.get(device.index()).member();
+            Object identity = Optional.ofNullable(device.board())
+                    .<Object>map(Device.Board::uuid)
+                    .orElse(device.localIndex());
+            Member other = owners.putIfAbsent(List.of(device.node(), identity), member);
+            if (other != null) {
+                return Optional.of(Finding.fail(
+                                "shared-gpu",
+                                other.name() + " and " + member.name()
+                                        + " have the same GPU. Next: start at most one process for each.")
+                        .on(List.of(device.node()), List.of()));
+            }
+        }
+        return Optional.empty();
+    }
+
     /** What several nodes say alike is said once. */
     List<Finding> findings() {
         Stream<Finding> merged = findings.values().stream().map(alike -> {

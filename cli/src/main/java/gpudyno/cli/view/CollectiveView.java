@@ -28,7 +28,7 @@ record CollectiveView(Terminal terminal, Result result) {
         }
         String mark = result.origin() == Origin.MOCK ? " (mock)" : "";
         Table table = new Table("LLRRRL", List.of("Collective", "On", "Bus GB/s" + mark, "At", "Small, us", "Slowest"));
-        rows.values().forEach(alike -> table.add(row(alike)));
+        rows.values().forEach(alike -> table.add(row(Sweep.comparable(alike))));
         terminal.line("");
         table.print(terminal);
         terminal.line(

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * The first installation of a library that passes its test in the worker, or why there is none.
  *
  * @param rejections why each earlier candidate was passed over
- * @param pipPackage what to install where there is none
+ * @param remedy what to do where there is none
  */
 public record LibraryChoice<I>(
         String name,
@@ -27,12 +27,12 @@ public record LibraryChoice<I>(
         Map<String, String> software,
         boolean standIn,
         List<Obstacle> rejections,
-        String pipPackage) {
+        String remedy) {
 
     public static LibraryChoice<CublasInstall> cublas(
             List<CublasInstall> candidates, Inventory inventory, Supervisor supervisor) {
         int cuda = cudaMajor(inventory);
-        return among("cuBLAS", cuda >= 13 ? "nvidia-cublas" : "nvidia-cublas-cu12", candidates, candidate -> {
+        return among("cuBLAS", install(cuda >= 13 ? "nvidia-cublas" : "nvidia-cublas-cu12"), candidates, candidate -> {
             if (candidate.major() > cuda) {
                 throw new ProbeException(
                         Cause.MISSING_LIBRARY, "it is too new for this driver's CUDA " + cudaVersion(inventory));
@@ -43,7 +43,11 @@ public record LibraryChoice<I>(
 
     public static LibraryChoice<NcclInstall> nccl(
             List<NcclInstall> candidates, Inventory inventory, Supervisor supervisor) {
-        return among("NCCL", "nvidia-nccl-cu" + cudaMajor(inventory), candidates, supervisor::load);
+        // Even one rank starts the network and its plugin, so a setting may be at fault and not the library.
+        String settings = candidates.isEmpty()
+                ? ""
+                : "see `gpudyno preflight` and NCCL_DEBUG=INFO; if it does not suit the driver, ";
+        return among("NCCL", settings + install("nvidia-nccl-cu" + cudaMajor(inventory)), candidates, supervisor::load);
     }
 
     /** Why its probes cannot run. A wrong output points at the GPU, so it fails and is not just skipped. */
@@ -54,28 +58,32 @@ public record LibraryChoice<I>(
         String tried = rejections.isEmpty()
                 ? "no " + name + " was found"
                 : rejections.stream().map(Obstacle::reason).collect(Collectors.joining("; "));
-        String remedy = "; install it (pip install " + pipPackage
-                + ", which PyTorch brings too) or name its folder with --library-path";
+
         return rejections.stream()
                 .filter(rejection -> Set.of(Cause.WRONG_OUTPUT, Cause.LOW_MEMORY, Cause.SMALL_SHM, Cause.INTERRUPTED)
                         .contains(rejection.cause()))
                 .findFirst()
-                .or(() -> Optional.of(new Obstacle(Cause.MISSING_LIBRARY, tried + remedy)));
+                .or(() -> Optional.of(new Obstacle(Cause.MISSING_LIBRARY, tried + "; " + remedy)));
     }
 
     private static <I> LibraryChoice<I> among(
-            String name, String pipPackage, List<I> candidates, Function<I, Message.Loaded> load) {
+            String name, String remedy, List<I> candidates, Function<I, Message.Loaded> load) {
         List<Obstacle> rejections = new ArrayList<>();
         for (I candidate : candidates) {
             try {
                 Message.Loaded reply = load.apply(candidate);
                 return new LibraryChoice<>(
-                        name, Optional.of(candidate), reply.software(), reply.standIn(), rejections, pipPackage);
+                        name, Optional.of(candidate), reply.software(), reply.standIn(), rejections, remedy);
             } catch (ProbeException e) {
                 rejections.add(new Obstacle(e.obstacle().cause(), candidate + " failed its test: " + e.getMessage()));
             }
         }
-        return new LibraryChoice<>(name, Optional.empty(), Map.of(), false, rejections, pipPackage);
+        return new LibraryChoice<>(name, Optional.empty(), Map.of(), false, rejections, remedy);
+    }
+
+    private static String install(String pipPackage) {
+        return "install it (pip install " + pipPackage
+                + ", which PyTorch brings too) or name its folder with --library-path";
     }
 
     private static String cudaVersion(Inventory inventory) {
