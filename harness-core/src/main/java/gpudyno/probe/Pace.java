@@ -32,7 +32,7 @@ public record Pace(
     static final Pace LATENCY = new Pace(0.005, 0.05, 0, false, 0.02);
     static final Pace HOST_LINK = new Pace(0.02, 0.2, 0, false, 0.15);
     static final Pace PEER = new Pace(0.005, 0.03, 0, false, 0.03);
-    static final Pace BURST = new Pace(0.01, 0.08, 0.05, false, 0.5);
+    static final Pace BURST = new Pace(0.01, 0.08, 0.05, false, 0.8);
     static final Pace HOST_MEMORY = new Pace(0.15, 3, 0, true, 1);
     static final Pace HOST_CALL = new Pace(0.05, 1, 0, true, 1);
 

@@ -1,0 +1,77 @@
+package gpudyno.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import gpudyno.Logs;
+import gpudyno.MockRuns;
+import gpudyno.result.Device;
+import gpudyno.result.Measurement;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import gpudyno.result.ResultReader;
+import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The results from real hardware, against which the ranges and the mock are held. */
+class MeasuredResultsTest {
+    static List<Path> entries() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("../results"))) {
+            return files.filter(file -> file.endsWith("result.json")).toList();
+        }
+    }
+
+    private static Result read(Path file) throws IOException {
+        try (InputStream input = Files.newInputStream(file)) {
+            return ResultReader.read(input, file.toString());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("entries")
+    void aHealthyCardPassesWithoutAWarningAndWithinItsPinRate(Path file) throws IOException {
+        Result result = read(file);
+        Verdict verdict = Logs.check(result, Stated.NOTHING);
+        assertThat(result.origin()).isEqualTo(Origin.MEASURED);
+        assertThat(verdict.outcome()).isEqualTo(Verdict.Outcome.PASS);
+        assertThat(Logs.complaints(verdict)).isEmpty();
+        Device device = result.devices().get(0);
+        assertThat(result.measurements())
+                .filteredOn(one -> one.family().equals("memory")
+                        && one.unit().equals("GB/s")
+                        && one.params().count("bytes") > device.chip().l2Bytes())
+                .isNotEmpty()
+                .allMatch(one ->
+                        one.figure() <= device.memory().pinRateGbPerSecond().orElseThrow());
+    }
+
+    @ParameterizedTest
+    @MethodSource("entries")
+    void theMockIsWithinFivePercentOfItsSteadyFigures(Path file) throws IOException {
+        Result measured = read(file);
+        Function<Measurement, List<Object>> kind =
+                one -> List.of(one.id(), one.params().without(Set.of("bytes", "m", "n", "k", "library")));
+        Map<List<Object>, Double> modelled =
+                MockRuns.quick(measured.devices().get(0).accelerator(), 0).measurements().stream()
+                        .filter(one -> one.ok() && (!one.family().equals("host") || Ranges.isPlainHostCopy(one)))
+                        .collect(Collectors.toMap(kind, Measurement::figure));
+        assertThat(measured.measurements())
+                .filteredOn(one -> modelled.containsKey(kind.apply(one)))
+                .hasSameSizeAs(modelled.keySet())
+                .allSatisfy(one -> assertThat(modelled.get(kind.apply(one)))
+                        .as(one.id())
+                        .isCloseTo(one.figure(), withinPercentage(5)));
+    }
+}
