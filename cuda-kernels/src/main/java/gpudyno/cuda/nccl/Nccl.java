@@ -9,9 +9,14 @@ import gpudyno.result.Cause;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A loaded NCCL. A process can hold only one. */
 public final class Nccl {
+    /** Older versions do not add the system's reason. */
+    private static final Pattern FULL_SHM =
+            Pattern.compile("(failed to extend|creating shared memory segment) /dev/shm");
+
     private final NcclInstall install;
     private final NativeLibrary library;
 
@@ -61,7 +66,7 @@ public final class Nccl {
         String detail = NcclH.ncclGetLastError(0).strip();
         String failure =
                 call + " failed: " + NcclH.ncclGetErrorString(result) + (detail.isEmpty() ? "" : "; " + detail);
-        if (result == NcclH.NCCL_SYSTEM_ERROR && detail.contains("/dev/shm") && detail.contains("No space left")) {
+        if (result == NcclH.NCCL_SYSTEM_ERROR && FULL_SHM.matcher(detail).find()) {
             throw new ProbeException(
                     Cause.SMALL_SHM,
                     "/dev/shm is too small for NCCL; start the container with --shm-size=1g or --ipc=host, or in"
