@@ -123,7 +123,8 @@ final class RunCommand implements Callable<Integer> {
                         seconds("--budget", budget, Double.POSITIVE_INFINITY),
                         graceSeconds),
                 job,
-                supervisor);
+                supervisor,
+                catalog);
         // Only rank 0 writes, and it finds out before any work whether it can.
         Optional<Delivery> delivery = place.filter(known -> known.rank() > 0).isPresent()
                 ? Optional.empty()

@@ -2,6 +2,7 @@ package gpudyno.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import gpudyno.catalog.Catalog;
 import gpudyno.cli.cluster.Crew;
 import gpudyno.cli.cluster.Follower;
 import gpudyno.cli.cluster.Leader;
@@ -34,6 +35,7 @@ final class Runner {
     private final Orders orders;
     private final Job job;
     private final Supervisor supervisor;
+    private final Catalog catalog;
     private final Instant started = Instant.now();
     private final double startSeconds = Clock.SYSTEM.seconds();
     private final Terminal err = Terminal.err();
@@ -48,7 +50,8 @@ final class Runner {
             double budgetSeconds,
             double deadlineSeconds) {}
 
-    Runner(Orders orders, Job job, Supervisor supervisor) {
+    Runner(Orders orders, Job job, Supervisor supervisor, Catalog catalog) {
+        this.catalog = catalog;
         this.orders = orders;
         this.job = job;
         this.supervisor = supervisor;
@@ -72,7 +75,7 @@ final class Runner {
         List<Probe> probes = Double.isInfinite(orders.budgetSeconds)
                 ? selection.probes(survey.inventory(), survey.host())
                 : selection.essentialsFirst(survey.inventory(), survey.host());
-        try (LocalMember self = new LocalMember("this process", supervisor, survey)) {
+        try (LocalMember self = member("this process", survey)) {
             List<Measurement> measurements =
                     measure(survey, Crew.alone(self, orders.deadlineSeconds), oneByOne(probes), this::elapsed);
             return delivery.deliver(
@@ -84,8 +87,7 @@ final class Runner {
     int lead(Survey survey, Optional<Place> place, Delivery delivery) {
         place.ifPresent(known -> err.line("Rank 0 of " + known.size() + " waits for the others on port " + known.port()
                 + ". To measure this node by itself, add --alone."));
-        try (LocalMember self =
-                new LocalMember("rank 0 on " + place.map(Place::node).orElse("the model"), supervisor, survey)) {
+        try (LocalMember self = member("rank 0 on " + place.map(Place::node).orElse("the model"), survey)) {
             Leader leader = place.map(known -> new Leader(known, self))
                     .orElseGet(() -> new Leader(requireNonNull(orders.stated.nodes()), self));
             new VerdictView(err)
@@ -108,12 +110,16 @@ final class Runner {
     }
 
     int follow(Survey survey, Place place) {
-        try (LocalMember self = new LocalMember("rank " + place.rank(), supervisor, survey)) {
+        try (LocalMember self = member("rank " + place.rank(), survey)) {
             return Follower.follow(place, self);
         } catch (Follower.Stranded e) {
             Main.complain("rank " + place.rank() + " on " + place.node() + ": " + e.getMessage());
             return Exit.COULD_NOT;
         }
+    }
+
+    private LocalMember member(String name, Survey survey) {
+        return new LocalMember(name, supervisor, new Introduction(survey, supervisor, catalog));
     }
 
     private List<? extends List<? extends Probe>> steps(List<Device> devices) {

@@ -60,6 +60,7 @@ record Schedule(
         if (probe instanceof Collective) {
             return crew.measure(step.stream().map(Collective.class::cast).toList());
         }
+        crew.forgetTeams();
         Optional<LibraryChoice<CublasInstall>> cublas = probe instanceof Gemm ? survey.cublas() : Optional.empty();
         return cublas.flatMap(LibraryChoice::obstacle)
                 .map(probe::without)

@@ -4,7 +4,6 @@ import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Identification;
 import gpudyno.catalog.Instance;
 import gpudyno.catalog.Machine;
-import gpudyno.cli.cluster.LocalMember;
 import gpudyno.cli.worker.Job;
 import gpudyno.cli.worker.LibraryChoice;
 import gpudyno.cli.worker.Supervisor;
@@ -13,18 +12,9 @@ import gpudyno.cuda.nccl.NcclInstall;
 import gpudyno.host.FabricVariables;
 import gpudyno.host.HostFacts;
 import gpudyno.host.SystemFiles;
-import gpudyno.preflight.JobLog;
-import gpudyno.preflight.Preflight;
-import gpudyno.preflight.Site;
-import gpudyno.preflight.Stack;
-import gpudyno.preflight.Variables;
-import gpudyno.preflight.Version;
-import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Inventory;
-import gpudyno.probe.Obstacle;
 import gpudyno.probe.Plan;
 import gpudyno.probe.Wording;
-import gpudyno.result.Cause;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Host;
@@ -34,7 +24,6 @@ import gpudyno.result.PcieLink;
 import gpudyno.result.Result;
 import gpudyno.result.Run;
 import gpudyno.result.Stated;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The machine as a first worker found it, with its devices named and checked against what the user stated. */
-final class Survey implements LocalMember.Premises {
+final class Survey {
     private final BackendOptions options;
     private final Job job;
     private final Supervisor supervisor;
@@ -58,23 +47,22 @@ final class Survey implements LocalMember.Premises {
     private final Inventory inventory;
     private @Nullable LibraryChoice<CublasInstall> cublas;
     private @Nullable LibraryChoice<NcclInstall> nccl;
-    private final Catalog catalog;
-    private final Map<String, String> fabricSoftware = new HashMap<>();
+    private final Map<String, String> otherSoftware = new HashMap<>();
 
-    /** A process {@code ofJob} measures only collectives. */
+    /** A process {@code ofJob} measures only collectives, and may have only a share of its node's GPUs. */
     Survey(BackendOptions options, Job job, boolean ofJob, Stated stated, Supervisor supervisor, Catalog catalog) {
         this.options = options;
         this.job = job;
         this.supervisor = supervisor;
         this.stated = stated;
-        this.catalog = catalog;
+
         this.model = options.mockMachine(catalog);
         HostFacts facts = new HostFacts(SystemFiles.LIVE);
         this.host = model.isPresent() ? Optional.empty() : Optional.of(facts.host());
         Inventory found = supervisor.open();
         Stated ofNode = new Stated(stated.gpu(), stated.instance(), null, null);
-        Identification identified =
-                Identification.of(found.devices(), job.devices().equals(DeviceChoice.ALL), ofNode, catalog);
+        Identification identified = Identification.of(
+                found.devices(), !ofJob && job.devices().named().isEmpty(), ofNode, catalog);
         List<Finding> findings = Stream.of(
                         found.findings(), identified.findings(), ofJob ? List.<Finding>of() : Plan.warnings(found))
                 .flatMap(List::stream)
@@ -143,38 +131,8 @@ final class Survey implements LocalMember.Premises {
         return Optional.ofNullable(nccl);
     }
 
-    @Override
-    public Optional<Obstacle> obstacle() {
-        if (supervisor.interrupted()) {
-            return Optional.of(Obstacle.INTERRUPTED);
-        }
-        return inventory.devices().isEmpty()
-                ? Optional.of(new Obstacle(Cause.ABANDONED, "it has no GPU"))
-                : nccl().flatMap(LibraryChoice::obstacle);
-    }
-
-    @Override
-    public Result describe(boolean acrossNodes) {
-        List<Finding> findings = new ArrayList<>();
-        if (inventory.devices().isEmpty() && !supervisor.interrupted()) {
-            findings.add(Finding.fail(Inventory.UNUSABLE, refusal().orElse("no GPU was found")));
-        }
-        host.filter(known -> known.cpus() < inventory.devices().size())
-                .ifPresent(
-                        known -> findings.add(
-                                Finding.warn(
-                                        "few-cpus",
-                                        "a process may use only " + known.cpus() + " CPUs for its "
-                                                + inventory.devices().size()
-                                                + " GPUs, which slows small collectives; give srun --cpus-per-task, or mpirun --bind-to none")));
-        if (acrossNodes) {
-            Optional<SystemFiles> files = host.map(real -> SystemFiles.LIVE);
-            Stated site = new Stated(null, instance.orElse(null), null, stated.networkGbPerSecond());
-            Site found = Site.of(site, Variables.of(variables()), told(), JobLog.NONE, files, System.getenv(), catalog);
-            fabricSoftware.putAll(found.stack().software());
-            findings.addAll(Preflight.findings(found));
-        }
-        return result(Optional.empty(), null, findings, List.of());
+    void addSoftware(Map<String, String> versions) {
+        otherSoftware.putAll(versions);
     }
 
     Result result(
@@ -184,7 +142,7 @@ final class Survey implements LocalMember.Premises {
                 .toList();
         Map<String, String> software = new HashMap<>(inventory.software());
         software.putAll(Map.of("gpudyno", Main.version(), "java", System.getProperty("java.version")));
-        software.putAll(fabricSoftware);
+        software.putAll(otherSoftware);
         libraries.forEach(chosen -> software.putAll(chosen.software()));
         Stream<Finding> passedOver = libraries.stream()
                 .filter(chosen -> chosen.install().isPresent())
@@ -201,7 +159,7 @@ final class Survey implements LocalMember.Premises {
                 stated,
                 host(),
                 software,
-                variables(),
+                FabricVariables.inForce(System.getenv(), SystemFiles.LIVE),
                 List.of(),
                 inventory.devices().stream()
                         .map(device -> withLinkUnderLoad(device, measurements))
@@ -213,19 +171,8 @@ final class Survey implements LocalMember.Premises {
                 measurements);
     }
 
-    private Stack told() {
-        Optional<Version> loaded = Optional.ofNullable(nccl)
-                .map(chosen -> chosen.software().get("nccl"))
-                .flatMap(Version::parse);
-        return new Stack(Optional.empty(), Optional.empty(), loaded, false);
-    }
-
     private boolean needsLibraries() {
         return job.kind() == Job.Kind.CUDA && !inventory.devices().isEmpty();
-    }
-
-    private static Map<String, String> variables() {
-        return FabricVariables.inForce(System.getenv(), SystemFiles.LIVE);
     }
 
     private static Device withLinkUnderLoad(Device device, List<Measurement> measurements) {

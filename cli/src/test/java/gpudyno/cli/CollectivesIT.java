@@ -53,6 +53,16 @@ class CollectivesIT {
         assertThat(result.measurements()).hasSize(8).allMatch(Measurement::ok);
     }
 
+    /** A budget puts the points of the quick profile first, and so other probes between two parts of a sweep. */
+    @Test
+    void aTeamIsJoinedAgainAfterOtherProbes() throws Exception {
+        Result result = product.onStandIns("gpus=2 memory_mib=4 nccl_us=100 nccl_gbps=1")
+                .measure(0, Product.NCCL, "--profile=full", "--budget=10m", "--only=collective.all_gather,p2p.latency");
+        assertThat(result.measurements()).allMatch(Measurement::ok);
+        assertThat(result.measurements().stream().map(Measurement::family))
+                .containsSubsequence("collective", "p2p", "collective");
+    }
+
     @Test
     void aSweepEndsAtItsPlateau() throws Exception {
         Result result =

@@ -133,8 +133,8 @@ class JobsIT {
                     4,
                     "",
                     Map.of("RANK", "" + rank, "LOCAL_RANK", "" + rank % 2, "LOCAL_WORLD_SIZE", "2"),
-                    "--mock=4xt4",
-                    "--network=100Gbps");
+                    "--mock=g4dn.12xlarge",
+                    "--instance=g4dn.12xlarge");
         }
         Result result = resultWhenAllHaveEnded(0);
         assertThat(result.devices()).extracting(Device::node).containsExactly(0, 0, 0, 0, 1, 1, 1, 1);

@@ -78,6 +78,11 @@ public final class Crew {
                 .toList();
     }
 
+    /** For when the worker goes on to other work, and takes its team with it. */
+    public void forgetTeams() {
+        joined.clear();
+    }
+
     private Optional<Obstacle> obstacle(Team team) {
         return Optional.ofNullable(givenUp.get(team)).or(() -> Optional.ofNullable(ended.getNow(null)));
     }

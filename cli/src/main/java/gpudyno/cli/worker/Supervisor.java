@@ -91,18 +91,9 @@ public final class Supervisor implements AutoCloseable {
     /** Never throws for the probe's sake: whatever goes wrong is in the measurements. */
     public List<Measurement> measure(Probe probe, Optional<CublasInstall> cublas) {
         try {
-            if (probe instanceof HostMemory memory) {
-                become(new Role(Job.HOST, true), hostJvm(memory));
-            } else if (!(probe instanceof Collective)) {
-                become(new Role(job, probe.timedByJmh()), DEVICE_JVM);
-            } else if (worker == null) {
-                throw new ProbeException(Cause.ABANDONED, "the worker that had joined the team has ended");
-            }
+            ready(probe);
             cublas.filter(install -> !install.equals(loaded)).ifPresent(this::load);
-            double expected = job.kind() == Job.Kind.MOCK ? 0 : probe.pace().expectedSeconds();
-            expected += probe instanceof Collective && job.kind() != Job.Kind.MOCK ? ABORT_SECONDS / 2 : 0;
-            Message.Measured reply =
-                    ask(new Message.Measure(probe), Message.Measured.class, 2 * expected + graceSeconds);
+            Message.Measured reply = ask(new Message.Measure(probe), Message.Measured.class, deadlineSeconds(probe));
             modelSeconds += reply.seconds();
             if (reply.measurements().stream().map(Measurement::cause).anyMatch(LASTING::contains)) {
                 discard();
@@ -179,6 +170,30 @@ public final class Supervisor implements AutoCloseable {
         nccl = install;
         ncclLoaded = true;
         return reply;
+    }
+
+    private void ready(Probe probe) {
+        if (probe instanceof Collective) {
+            if (worker == null) {
+                throw new ProbeException(Cause.ABANDONED, "the worker that had joined the team has ended");
+            }
+            return;
+        }
+        // NCCL may have enabled peer access, and never disables it.
+        if (ncclLoaded) {
+            close();
+        }
+        if (probe instanceof HostMemory memory) {
+            become(new Role(Job.HOST, true), hostJvm(memory));
+        } else {
+            become(new Role(job, probe.timedByJmh()), DEVICE_JVM);
+        }
+    }
+
+    private double deadlineSeconds(Probe probe) {
+        return job.kind() == Job.Kind.MOCK
+                ? graceSeconds
+                : graceSeconds + 2 * probe.pace().expectedSeconds() + (probe instanceof Collective ? ABORT_SECONDS : 0);
     }
 
     /** The mock needs no library. */
