@@ -73,13 +73,7 @@ record Ratings(Machine machine, int gpus, Catalog catalog) {
         return nvlinks() == 0 && typical(Delivered.PCIE_PEER).value() == 0;
     }
 
-    /** Bridges join pairs only, so a larger group has to cross PCIe. */
     private int nvlinks() {
-        return machine.interconnect() == Interconnect.NVLINK_PAIRS && gpus > 2
-                ? 0
-                : IntStream.range(0, gpus)
-                        .map(gpu -> machine.nvlinksWithin(gpu, gpus))
-                        .min()
-                        .orElse(0);
+        return machine.nvlinksAmong(IntStream.range(0, gpus).boxed().toList());
     }
 }

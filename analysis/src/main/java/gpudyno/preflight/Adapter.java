@@ -48,7 +48,7 @@ record Adapter(
 
     /** EFA is known by its PCI id, since udev renames it. */
     private static Stream<Adapter> ports(SystemFiles files, String folder) {
-        String name = folder.substring(folder.lastIndexOf('/') + 1);
+        String name = SystemFiles.name(folder);
         boolean efa = files.text(folder + "/device/vendor").equals(Optional.of("0x1d0f"))
                 && files.text(folder + "/device/device")
                         .filter(id -> id.startsWith("0xefa"))
@@ -58,12 +58,11 @@ record Adapter(
         boolean lacksDevice = devices.isEmpty()
                 ? files.list("dev").contains("dev/null")
                 : files.list(folder + "/device/infiniband_verbs").stream()
-                        .anyMatch(
-                                verbs -> !devices.contains("dev/infiniband" + verbs.substring(verbs.lastIndexOf('/'))));
+                        .anyMatch(verbs -> !devices.contains("dev/infiniband/" + SystemFiles.name(verbs)));
         List<String> ports = files.list(folder + "/ports");
         return (ports.isEmpty() ? Stream.of(folder + "/ports/1") : ports.stream())
                 .map(port -> new Adapter(
-                        ports.size() > 1 ? name + " port " + port.substring(port.lastIndexOf('/') + 1) : name,
+                        ports.size() > 1 ? name + " port " + SystemFiles.name(port) : name,
                         efa,
                         files.text(port + "/state").map(state -> state.replaceFirst("^\\d+:\\s*", "")),
                         files.text(port + "/rate")

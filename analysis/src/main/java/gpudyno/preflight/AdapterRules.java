@@ -1,7 +1,6 @@
 package gpudyno.preflight;
 
 import gpudyno.catalog.Instance;
-import gpudyno.host.SystemFiles;
 import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.Numbers;
@@ -10,12 +9,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Holds the adapters' number, state and rate against the instance type. */
-record AdapterRules(Site site, SystemFiles files, Report report) {
+record AdapterRules(Site site, Report report) {
     /** What EFA's driver reports when the device gives no rate. */
     private static final double EFA_FALLBACK_GBPS = 100;
 
     void judge() {
-        Optional<List<Adapter>> found = Adapter.all(files);
+        Optional<List<Adapter>> found = site.adapters();
         if (found.isEmpty()) {
             report.unknown("the network adapters, since /sys/class cannot be read");
             return;

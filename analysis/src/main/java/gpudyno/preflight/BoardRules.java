@@ -42,7 +42,7 @@ record BoardRules(Site site, SystemFiles files, Report report) {
         Map<String, byte[]> readable = new TreeMap<>();
         bridges.forEach(bridge -> files.bytes(bridge + "/config")
                 .filter(config -> config.length >= FIRST_EXTENDED_CAPABILITY)
-                .ifPresent(config -> readable.put(name(bridge), config)));
+                .ifPresent(config -> readable.put(SystemFiles.name(bridge), config)));
         List<String> on = readable.entrySet().stream()
                 .filter(bridge -> validatesSource(bridge.getValue()))
                 .map(Map.Entry::getKey)
@@ -77,7 +77,7 @@ record BoardRules(Site site, SystemFiles files, Report report) {
         List<String> groups = files.list("sys/kernel/iommu_groups");
         List<Optional<String>> types = groups.stream()
                 .filter(group -> files.list(group + "/devices").stream()
-                        .anyMatch(device -> has("sys/bus/pci/devices/" + name(device), "vendor", NVIDIA)))
+                        .anyMatch(device -> has("sys/bus/pci/devices/" + SystemFiles.name(device), "vendor", NVIDIA)))
                 .map(group -> files.text(group + "/type"))
                 .toList();
         if (types.stream().flatMap(Optional::stream).anyMatch(type -> type.startsWith("DMA"))) {
@@ -118,9 +118,5 @@ record BoardRules(Site site, SystemFiles files, Report report) {
         return files.text(folder + "/" + file)
                 .filter(text -> text.startsWith(beginning))
                 .isPresent();
-    }
-
-    private static String name(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
     }
 }

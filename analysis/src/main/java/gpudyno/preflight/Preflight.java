@@ -70,7 +70,9 @@ public final class Preflight {
 
     private static Report report(Site site) {
         Report report = new Report();
-        site.files().ifPresent(files -> new AdapterRules(site, files, report).judge());
+        if (site.files().isPresent()) {
+            new AdapterRules(site, report).judge();
+        }
         new StackRules(site, report).judge();
         new VariableRules(site).judge(report);
         site.files().ifPresent(files -> {

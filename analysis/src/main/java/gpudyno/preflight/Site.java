@@ -14,6 +14,7 @@ import java.util.Optional;
  *
  * @param networkGbPerSecond as the user stated it
  * @param files absent where the machine is not at hand
+ * @param adapters absent where they cannot be read
  */
 public record Site(
         Optional<Instance> instance,
@@ -21,7 +22,8 @@ public record Site(
         Variables variables,
         Stack stack,
         JobLog log,
-        Optional<SystemFiles> files) {
+        Optional<SystemFiles> files,
+        Optional<List<Adapter>> adapters) {
 
     /** Versions come from {@code told} first, then from the log, then from the machine, which also names its type. */
     public static Site of(
@@ -42,7 +44,8 @@ public record Site(
                         .orElse(files.map(machine -> Stack.installed(machine, environment))
                                 .orElse(Stack.UNKNOWN)),
                 log,
-                files);
+                files,
+                files.flatMap(Adapter::all));
     }
 
     /** Whether it has an RDMA adapter, or its firmware is that of AWS's, Google's or Azure's instances. */
@@ -63,17 +66,13 @@ public record Site(
         return instance.map(Instance::type).orElse("this machine");
     }
 
-    List<Adapter> adapters() {
-        return files.flatMap(Adapter::all).orElse(List.of());
-    }
-
     boolean usesEfa() {
-        return efa().isPresent() || adapters().stream().anyMatch(Adapter::efa);
+        return efa().isPresent() || adapters.orElse(List.of()).stream().anyMatch(Adapter::efa);
     }
 
     boolean expectsRdma() {
         return efa().isPresent()
                 || instance.filter(Instance::directRdma).isPresent()
-                || !adapters().isEmpty();
+                || !adapters.orElse(List.of()).isEmpty();
     }
 }

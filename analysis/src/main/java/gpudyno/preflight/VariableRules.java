@@ -3,6 +3,7 @@ package gpudyno.preflight;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import gpudyno.host.SystemFiles;
 import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import java.io.IOException;
@@ -127,7 +128,7 @@ final class VariableRules {
     private Optional<String> unmatched(String list, String folder) {
         List<String> names = site.files().stream()
                 .flatMap(files -> files.list(folder).stream())
-                .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                .map(SystemFiles::name)
                 .toList();
         BiPredicate<String, String> fits = list.startsWith("=") ? String::equals : String::startsWith;
         boolean matched = Stream.of(list.replaceFirst("^=", "").split(","))

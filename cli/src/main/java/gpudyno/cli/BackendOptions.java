@@ -64,6 +64,8 @@ final class BackendOptions {
             description = "Give the model a fault: " + Fault.FORMS + ".")
     private List<String> faults = new ArrayList<>();
 
+    private @Nullable List<Path> folders;
+
     Choice choice() {
         return Arguments.keyword("backend", backend, Choice.values());
     }
@@ -99,8 +101,12 @@ final class BackendOptions {
         return choice() == Choice.AUTO || choice() == Choice.CUDA ? new Job(Job.Kind.CUDA, chosen, null) : Job.HOST;
     }
 
+    /** The search starts Python, so cuBLAS and NCCL share one. */
     List<Path> libraryFolders() {
-        return libraryPath.isEmpty() ? LibrarySearch.usualFolders(System.getenv()) : libraryPath;
+        if (folders == null) {
+            folders = libraryPath.isEmpty() ? LibrarySearch.usualFolders(System.getenv()) : libraryPath;
+        }
+        return folders;
     }
 
     private Job.Mock model(String name, Machine machine, Stated stated, int nodes) {

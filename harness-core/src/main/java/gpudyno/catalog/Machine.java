@@ -1,6 +1,7 @@
 package gpudyno.catalog;
 
 import gpudyno.result.PcieLink;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -34,8 +35,22 @@ public record Machine(Accelerator accelerator, int count, Interconnect interconn
 
     /** The NVLinks that one GPU can use towards the first {@code gpus} of the node. */
     public int nvlinksWithin(int gpu, int gpus) {
-        int links = IntStream.range(0, gpus)
-                .filter(other -> other != gpu)
+        return nvlinksTowards(gpu, IntStream.range(0, gpus));
+    }
+
+    /** The NVLinks that each of these GPUs has towards the rest. Bridges join only pairs, so more have to cross PCIe. */
+    public int nvlinksAmong(List<Integer> gpus) {
+        if (interconnect == Interconnect.NVLINK_PAIRS && gpus.size() > 2) {
+            return 0;
+        }
+        return gpus.stream()
+                .mapToInt(gpu -> nvlinksTowards(gpu, gpus.stream().mapToInt(Integer::intValue)))
+                .min()
+                .orElse(0);
+    }
+
+    private int nvlinksTowards(int gpu, IntStream gpus) {
+        int links = gpus.filter(other -> other != gpu)
                 .map(other -> nvlinks(gpu, other))
                 .sum();
         return Math.min(links, accelerator.count(Quantity.NVLINK_LINKS));

@@ -55,6 +55,11 @@ public record SystemFiles(Path root) {
         }
     }
 
+    /** The last part of a path from {@link #list}. */
+    public static String name(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
     private Path resolve(String path) {
         return Path.of(root.toString(), path);
     }

@@ -1,8 +1,6 @@
 package gpudyno.mock;
 
 import gpudyno.catalog.Delivered;
-import gpudyno.catalog.Interconnect;
-import gpudyno.catalog.Quantity;
 import gpudyno.probe.Collective;
 import gpudyno.probe.CollectiveKind;
 import gpudyno.probe.Team;
@@ -49,7 +47,9 @@ record CollectiveTimings(MockMachine mock, double networkGbPerSecond) {
                 .mapToDouble(Fault.SlowLink::factor)
                 .min()
                 .orElse(1);
-        int links = nvlinks(gpus);
+        int links = mock.faults(Fault.NoPeerAccess.class).findAny().isPresent()
+                ? 0
+                : mock.machine().nvlinksAmong(gpus);
         if (links == 0) {
             boolean direct =
                     mock.peerAccess(gpus.get(0), gpus.get(gpus.size() - 1)) && mock.delivered(Delivered.PCIE_PEER) > 0;
@@ -64,22 +64,6 @@ record CollectiveTimings(MockMachine mock, double networkGbPerSecond) {
                 : 0;
         double share = Math.max(inSwitch, mock.delivered(gpus.size() == 2 ? Delivered.RING_OF_TWO : Delivered.RING));
         return mock.accelerator().nvlinkGbPerSecond(links).orElseThrow() * share * slowdown;
-    }
-
-    /** The NVLinks that every GPU has towards the others; 0 if the ring has to cross PCIe. */
-    private int nvlinks(List<Integer> gpus) {
-        boolean bridgedOnly = mock.machine().interconnect() == Interconnect.NVLINK_PAIRS && gpus.size() > 2;
-        if (bridgedOnly || mock.faults(Fault.NoPeerAccess.class).findAny().isPresent()) {
-            return 0;
-        }
-        int fewest = gpus.stream()
-                .mapToInt(gpu -> gpus.stream()
-                        .filter(other -> !other.equals(gpu))
-                        .mapToInt(other -> mock.machine().nvlinks(gpu, other))
-                        .sum())
-                .min()
-                .orElseThrow();
-        return Math.min(fewest, mock.accelerator().count(Quantity.NVLINK_LINKS));
     }
 
     /** A ring crosses the network once for each node, on all its adapters. A send has only its own GPU's share. */

@@ -81,24 +81,14 @@ public record Result(
     }
 
     public Result withLinks(List<Link> others) {
-        return new Result(
-                schemaVersion,
-                origin,
-                label,
-                instance,
-                run,
-                stated,
-                host,
-                software,
-                environment,
-                nodeNames,
-                devices,
-                others,
-                findings,
-                measurements);
+        return with(devices, others);
     }
 
     public Result withDevices(List<Device> others) {
+        return with(others, links);
+    }
+
+    private Result with(List<Device> otherDevices, List<Link> otherLinks) {
         return new Result(
                 schemaVersion,
                 origin,
@@ -110,8 +100,8 @@ public record Result(
                 software,
                 environment,
                 nodeNames,
-                others,
-                links,
+                otherDevices,
+                otherLinks,
                 findings,
                 measurements);
     }

@@ -26,13 +26,11 @@ public final class Launcher {
     private static final Names SLURM = new Names(
             "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", "", List.of("SLURM_JOB_ID", "SLURM_STEP_ID"));
 
+    private static final Names TORCHRUN = new Names(
+            "RANK", "WORLD_SIZE", "LOCAL_RANK", "LOCAL_WORLD_SIZE", List.of("TORCHELASTIC_RUN_ID", "MASTER_PORT"));
+
     private static final List<Names> KNOWN = List.of(
-            new Names(
-                    "RANK",
-                    "WORLD_SIZE",
-                    "LOCAL_RANK",
-                    "LOCAL_WORLD_SIZE",
-                    List.of("TORCHELASTIC_RUN_ID", "MASTER_PORT")),
+            TORCHRUN,
             new Names(
                     "OMPI_COMM_WORLD_RANK",
                     "OMPI_COMM_WORLD_SIZE",
@@ -56,7 +54,7 @@ public final class Launcher {
                         text(known.rank).isPresent() && text(known.size).isPresent())
                 // Training scripts set RANK and WORLD_SIZE too, so those alone come last.
                 .filter(known ->
-                        !known.equals(KNOWN.get(0)) || text(known.localSize).isPresent())
+                        !known.equals(TORCHRUN) || text(known.localSize).isPresent())
                 // MPICH's mpirun starts its daemons with srun, whose variables its ranks then inherit.
                 .filter(known -> !known.equals(SLURM) || text("MPI_LOCALRANKID").isEmpty())
                 .findFirst()
