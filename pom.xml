@@ -10,6 +10,7 @@
   <modules>
     <module>harness-core</module>
     <module>cuda-kernels</module>
+    <module>neuron-bridge</module>
     <module>analysis</module>
     <module>cli</module>
   </modules>

@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>gpudyno</groupId>
+      <artifactId>neuron-bridge</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>gpudyno</groupId>
       <artifactId>analysis</artifactId>
       <version>${project.version}</version>
     </dependency>

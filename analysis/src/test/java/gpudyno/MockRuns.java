@@ -11,8 +11,8 @@ import gpudyno.mock.Fault;
 import gpudyno.mock.MockBackend;
 import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Inventory;
-import gpudyno.probe.Plan;
 import gpudyno.probe.Profile;
+import gpudyno.probe.Selection;
 import gpudyno.result.Json;
 import gpudyno.result.Measurement;
 import gpudyno.result.Result;
@@ -43,10 +43,15 @@ public final class MockRuns {
                 0);
         Inventory inventory = backend.inventory();
         Sampler sampler = new Sampler(backend);
-        List<Measurement> measurements = Plan.of(inventory, null, profile, 10).stream()
-                .flatMap(probe ->
-                        probe.obstacle(inventory).map(probe::without).orElseGet(() -> sampler.measure(probe)).stream())
-                .toList();
+        List<Measurement> measurements = new Selection(profile, List.of(), 10)
+                .probes(inventory, null).stream()
+                        .flatMap(
+                                probe -> probe
+                                        .obstacle(inventory)
+                                        .map(probe::without)
+                                        .orElseGet(() -> sampler.measure(probe))
+                                        .stream())
+                        .toList();
         return new Result(
                 1,
                 inventory.origin(),

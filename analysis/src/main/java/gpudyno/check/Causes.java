@@ -13,6 +13,9 @@ record Causes(Node node) {
     static final String CHECK_ACS =
             "on bare metal, look for SrcValid+ in `sudo lspci -vvv` and for iommu=pt on the kernel's command line; in a virtual machine, ask the provider";
 
+    static final String MOVE_INSTANCE =
+            "measure again; if the figure stays low, stop and start the instance to get another host";
+
     /** The kind of finding for a low figure of this family. */
     static String kind(Measurement low) {
         return switch (low.family()) {
@@ -25,11 +28,24 @@ record Causes(Node node) {
     /** {@code share} is the figure over what it should be. */
     String of(Measurement low, double share) {
         Device device = node.result.device(low.devices().get(0)).orElseThrow();
+        if (device.neuron() != null) {
+            return neuron(low);
+        }
         return switch (low.family()) {
             case "p2p" -> link(low);
             case "host" -> hostLink(device, share);
             default -> gpu(low, device);
         };
+    }
+
+    private static String neuron(Measurement low) {
+        return low.family().equals("host")
+                ? Notes.cause(
+                        "a far NUMA node, a busy host, or a downgraded PCIe link",
+                        "allow the CPUs that `neuron-ls` lists for this chip, and measure again")
+                : Notes.cause(
+                        "a throttled or weak chip; or, if all are low alike, what this neuronx-cc makes of a plain graph",
+                        "time a tuned kernel with --neff, and " + MOVE_INSTANCE);
     }
 
     private String gpu(Measurement low, Device device) {

@@ -23,6 +23,7 @@ public final class Checker {
             (node, notes) -> new Siblings(node, notes).judge(),
             (node, notes) -> new Ranges(node, notes).judge(),
             (node, notes) -> new Collectives(node, notes).judge(),
+            (node, notes) -> new NeuronLinks(node, notes).judge(),
             (node, notes) -> new Settings(node, notes).judge());
 
     private Checker() {}
@@ -35,6 +36,7 @@ public final class Checker {
             Result result = input.result();
             Notes notes = judge(result, stated, catalog);
             notes.findings().stream()
+                    .map(finding -> finding.withMessage(Wording.about(result.devices(), finding.message())))
                     .map(finding ->
                             finding.file() == null ? finding.at(input.file().orElse(null), null) : finding)
                     .forEach(finding -> findings.add(located(finding, result).withLabel(result.label())));

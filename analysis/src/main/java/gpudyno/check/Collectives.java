@@ -6,6 +6,7 @@ import gpudyno.catalog.HealthyRange.Kind;
 import gpudyno.catalog.Instance;
 import gpudyno.catalog.Interconnect;
 import gpudyno.catalog.Quantity;
+import gpudyno.probe.CoreSweep;
 import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.Link;
@@ -34,8 +35,9 @@ final class Collectives {
     }
 
     void judge() {
-        Map<Boolean, List<Sweep>> sweeps =
-                Sweep.in(node.result).stream().collect(Collectors.partitioningBy(Sweep::ofPair));
+        Map<Boolean, List<Sweep>> sweeps = Sweep.in(node.result).stream()
+                .filter(sweep -> !CoreSweep.gave(sweep.best()))
+                .collect(Collectors.partitioningBy(Sweep::ofPair));
         List<Sweep> pairs = Sweep.comparable(sweeps.getOrDefault(true, List.of()));
         sweeps.getOrDefault(false, List.of()).forEach(this::judge);
         if (pairs.size() > 1) {

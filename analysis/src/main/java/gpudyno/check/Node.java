@@ -8,6 +8,7 @@ import gpudyno.catalog.Instance;
 import gpudyno.catalog.Interconnect;
 import gpudyno.catalog.Peaks;
 import gpudyno.catalog.Quantity;
+import gpudyno.probe.CoreSweep;
 import gpudyno.result.Device;
 import gpudyno.result.Link;
 import gpudyno.result.Measurement;
@@ -40,6 +41,12 @@ final class Node {
         inferBridges(found);
         this.result = found.withLinks(List.copyOf(links.values()));
         this.peaks = new Peaks(catalog, result);
+    }
+
+    /** Whether the result is of Neuron chips. */
+    boolean neuron() {
+        return result.devices().stream().anyMatch(device -> device.neuron() != null)
+                || result.measurements().stream().anyMatch(CoreSweep::gave);
     }
 
     static List<Integer> pair(List<Integer> devices) {

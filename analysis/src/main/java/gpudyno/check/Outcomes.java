@@ -90,16 +90,21 @@ record Outcomes(Node node, Notes notes) {
                 ? Notes.explained(
                         observed,
                         "faulty memory, a faulty link, or a faulty library",
-                        "do not use this machine until a second run is clean; see `nvidia-smi -q -d ECC`")
-                : Notes.explained(
-                        observed,
-                        "",
-                        first.family().equals("collective")
-                                ? "run it again with NCCL_DEBUG=INFO, and read the first WARN line of any rank"
-                                : "look for Xid errors in `dmesg`, and run it again");
+                        "do not use this machine until a second run is clean; see "
+                                + (node.neuron() ? "the ECC counts in `neuron-monitor`" : "`nvidia-smi -q -d ECC`"))
+                : Notes.explained(observed, "", nextAfter(first));
         notes.add(Finding.Severity.FAIL
                 .finding(kind(first), message, Node.pair(first.devices()))
                 .at(first));
+    }
+
+    private String nextAfter(Measurement failure) {
+        if (failure.family().equals("collective")) {
+            return node.neuron()
+                    ? "run nccom-test by itself with --debug, while `neuron-ls` shows no process"
+                    : "run it again with NCCL_DEBUG=INFO, and read the first WARN line of any rank";
+        }
+        return "look for " + (node.neuron() ? "the Neuron driver's" : "Xid") + " errors in `dmesg`, and run it again";
     }
 
     private void skipped(String reason, List<Measurement> alike) {

@@ -1,6 +1,7 @@
 package gpudyno.check;
 
 import gpudyno.catalog.Accelerator;
+import gpudyno.catalog.Ceiling;
 import gpudyno.catalog.HealthyRange;
 import gpudyno.catalog.HealthyRange.Kind;
 import gpudyno.catalog.Peak;
@@ -59,6 +60,12 @@ record Ranges(Node node, Notes notes) {
         if (!withoutPeak.isEmpty()) {
             notes.add(Finding.info(
                     "no-range", "no datasheet figure or healthy range is known for " + String.join(", ", withoutPeak)));
+        }
+        if (node.neuron()
+                && !groups.isEmpty()
+                && groups.keySet().stream()
+                        .allMatch(key -> ((Ladder) key.get(1)).range().isEmpty())) {
+            notes.remark("no healthy range is known for these figures");
         }
         if (node.result.devices().stream().anyMatch(device -> device.accelerator() == null)) {
             notes.remark(Notes.NAME_THE_GPU);
@@ -142,20 +149,22 @@ record Ranges(Node node, Notes notes) {
 
     private void abovePeak(List<Measurement> impossible, Ladder ladder) {
         Measurement first = impossible.get(0);
-        boolean memory = first.family().equals("memory");
+        boolean memory = first.family().equals("memory") && !node.neuron();
+        String cause = first.family().equals("neff")
+                ? Notes.cause(
+                        "a count that is too high, or work that the compiler dropped",
+                        "check --neff-bytes or --neff-flops")
+                : memory
+                        ? Notes.cause(
+                                "a buffer that fitted in the L2 cache, or another GPU than the one named",
+                                "measure with buffers of 64 times L2, as `gpudyno run` does")
+                        : Notes.cause("another GPU than the one named, or raised clocks", "check --gpu and --instance");
         notes.add(Finding.Severity.WARN
                 .finding(
                         memory ? "fits-in-cache" : "above-peak",
-                        Notes.explained(
-                                Wording.title(first) + " is "
-                                        + Notes.span(impossible.stream().mapToDouble(Measurement::figure)) + " "
-                                        + first.unit() + ", above the peak of " + Numbers.text(ladder.peak()),
-                                memory
-                                        ? "a buffer that fitted in the L2 cache, or another GPU than the one named"
-                                        : "another GPU than the one named, or raised clocks",
-                                memory
-                                        ? "measure with buffers of 64 times L2, as `gpudyno run` does"
-                                        : "check --gpu and --instance"),
+                        Wording.title(first) + " is "
+                                + Notes.span(impossible.stream().mapToDouble(Measurement::figure)) + " " + first.unit()
+                                + ", above the peak of " + Numbers.text(ladder.peak()) + "." + cause,
                         Node.gpus(impossible))
                 .at(first));
     }
@@ -165,12 +174,30 @@ record Ranges(Node node, Notes notes) {
             Optional<Accelerator> card = node.accelerator(measurement);
             Optional<HealthyRange> range = card.flatMap(known -> kind(measurement))
                     .flatMap(kind -> node.catalog.range(kind, card, Long.MAX_VALUE));
+            Optional<Ceiling> ceiling = node.peaks.ceiling(measurement);
+            if (ceiling.isPresent()) {
+                return new Ladder(
+                        ceilingSteps(measurement, ceiling.get()),
+                        ceiling.get().value(),
+                        range,
+                        "healthy " + node.model(measurement));
+            }
             return switch (measurement.family()) {
                 case "host", "p2p" -> linkLadder(measurement, peak.value(), range);
                 default ->
                     new Ladder(chipSteps(measurement, peak), peak.value(), range, "healthy " + node.model(measurement));
             };
         });
+    }
+
+    private static String ceilingSteps(Measurement measurement, Ceiling ceiling) {
+        return "the datasheet says " + Numbers.text(ceiling.datasheet()) + " " + measurement.unit()
+                + (ceiling.engines() < ceiling.datasheet()
+                        ? ", but the " + ceiling.engineName() + " reach at most " + Numbers.text(ceiling.engines())
+                        : "")
+                + (ceiling.share() < 1
+                        ? "; the cores that ran have " + Numbers.text(ceiling.value()) + " of that"
+                        : "");
     }
 
     private String chipSteps(Measurement measurement, Peak peak) {

@@ -55,6 +55,10 @@ record Siblings(Node node, Notes notes) {
     /** Healthy GPUs differ by 5% or more in GEMM, and by more once cooling matters. */
     private static Optional<Limits> limits(Measurement measurement) {
         Params params = measurement.params();
+        if (params.count("cores") > 0 && !measurement.family().equals("gemm") && !params.is("sweep", true)) {
+            // Trainium3's chips are reported to differ by 8% in memory bandwidth. A host's own memory sets its copies.
+            return Optional.of(measurement.family().equals("memory") ? new Limits(0.91, 0.89) : new Limits(0.6, 0));
+        }
         return switch (measurement.family()) {
             case "memory" ->
                 params.is("sweep", true) || measurement.id().equals("memory.latency")
@@ -67,7 +71,9 @@ record Siblings(Node node, Notes notes) {
     }
 
     private void compare(List<Measurement> alike) {
-        notes.judged(alike);
+        // So little is known of Neuron chips that their agreeing with each other is no pass.
+        notes.judged(
+                alike.stream().filter(one -> one.params().count("cores") == 0).toList());
         double reference = reference(alike);
         for (Measurement measurement : alike) {
             double share = measurement.figure() / reference;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Identification;
+import gpudyno.neurontools.ChipModel;
 import gpudyno.probe.Unit;
 import gpudyno.probe.Wording;
 import gpudyno.result.Cause;
@@ -148,13 +149,19 @@ public record Digest(
             Optional.ofNullable(result.host()).map(Host::cpu).ifPresent(cpu -> setup.put("CPU", cpu));
             Map<String, Function<Device, Optional<?>>> settings = Map.of(
                     "power limit in W",
-                            device -> Optional.ofNullable(device.board()).map(Device.Board::powerLimitWatts),
-                    "NVLinks", device -> Optional.ofNullable(device.board()).map(Device.Board::nvlinks),
-                    "MIG", device -> Optional.ofNullable(device.board()).map(Device.Board::mig),
-                    "ECC", device -> Optional.ofNullable(device.memory()).map(Device.Memory::ecc),
+                    device -> Optional.ofNullable(device.board()).map(Device.Board::powerLimitWatts),
+                    "NVLinks",
+                    device -> Optional.ofNullable(device.board()).map(Device.Board::nvlinks),
+                    "MIG",
+                    device -> Optional.ofNullable(device.board()).map(Device.Board::mig),
+                    "ECC",
+                    device -> Optional.ofNullable(device.memory()).map(Device.Memory::ecc),
                     "memory clock in MHz",
-                            device -> Optional.ofNullable(device.memory()).map(Device.Memory::clockMhz),
-                    "host link", device -> Optional.ofNullable(device.pcieUnderLoad()));
+                    device -> Optional.ofNullable(device.memory()).map(Device.Memory::clockMhz),
+                    "logical cores of a chip",
+                    device -> Optional.ofNullable(device.neuron()).map(Device.Neuron::logicalCores),
+                    "host link",
+                    device -> Optional.ofNullable(device.pcieUnderLoad()));
             settings.forEach((name, read) -> put(
                     setup,
                     name,
@@ -202,6 +209,11 @@ public record Digest(
 
     /** A finding about this result. */
     Finding own(Finding finding) {
-        return finding.withLabel(label).at(file, finding.line());
+        return finding.withMessage(
+                        ChipModel.named(model.split(" ", 2)[0]).isPresent()
+                                ? Wording.ofChips(finding.message())
+                                : finding.message())
+                .withLabel(label)
+                .at(file, finding.line());
     }
 }

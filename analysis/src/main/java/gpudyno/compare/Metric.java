@@ -1,5 +1,6 @@
 package gpudyno.compare;
 
+import gpudyno.probe.CoreSweep;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import gpudyno.result.Params;
@@ -41,7 +42,8 @@ record Metric(String id, List<Integer> devices, Params params, double floor, boo
             default ->
                 switch (measurement.family()) {
                     case "gemm" -> params.is("phase", "sustained") ? SUSTAINED : GEMM;
-                    case "collective" -> params.count("bytes") >= LARGE_MESSAGE ? GEMM : NOISY;
+                    case "collective" ->
+                        params.count("bytes") >= LARGE_MESSAGE || CoreSweep.ofLink(measurement) ? GEMM : NOISY;
                     default -> NOISY;
                 };
         };
@@ -55,6 +57,9 @@ record Metric(String id, List<Integer> devices, Params params, double floor, boo
 
     /** The kind of finding for a slow one, and so the part that it points to. */
     String kind() {
+        if (params.is("neighbours", true)) {
+            return "slow-link";
+        }
         if (id.startsWith("collective") || id.equals("p2p.ring")) {
             return "slow-collective";
         }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Identification;
 import gpudyno.catalog.Instance;
+import gpudyno.probe.CoreSweep;
 import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
@@ -48,6 +49,8 @@ final class Assembly {
 
     Result of(List<ToolRun> runs, Optional<String> label) {
         Map<ToolRun, Map<Integer, Integer>> indices = new HashMap<>();
+        NeuronMachine neuron = new NeuronMachine(runs, stated, catalog);
+        runs.forEach(neuron::place);
         // Full listings go first, so that the result numbers its devices as they do.
         runs.stream()
                 .sorted(Comparator.comparing(run -> !run.listsAll))
@@ -70,12 +73,12 @@ final class Assembly {
                     "one-machine",
                     "taken to be of one machine, though no host is named in " + Wording.some(anonymous, ", ")));
         }
-        List<Device> devices = roster.devices();
+        List<Device> devices = neuron.described(roster.devices(), indices);
         Result result = new Result(
                 Result.SCHEMA_VERSION,
                 runs.stream().anyMatch(run -> run.mock) ? Origin.MOCK : Origin.IMPORTED,
                 label.orElse(roster.hosts().size() == 1 ? roster.hosts().get(0) : new File(files.get(0)).getName()),
-                stated.instance(),
+                neuron.instance().map(Instance::type).orElse(null),
                 new Run(
                         List.of(),
                         null,
@@ -98,6 +101,9 @@ final class Assembly {
 
     /** The nodes of a collective that does not show them, from what the user stated; or 0. */
     private int statedNodes(ToolRun run) {
+        if (run.tool.equals(CoreSweep.TOOL)) {
+            return run.nodes > 0 ? run.nodes : requireNonNullElse(stated.nodes(), 0);
+        }
         if (run.listsAll
                 || run.measurements.isEmpty()
                 || run.measurements.get(0).params().count("nodes") > 0) {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import gpudyno.catalog.Catalog;
+import gpudyno.neurontools.ListedChip;
+import gpudyno.neurontools.NccomRow;
 import gpudyno.result.InputException;
 import gpudyno.result.Result;
 import gpudyno.result.ResultReader;
@@ -25,10 +27,11 @@ import java.util.stream.Stream;
 /** Reads files of any known format. Results stay apart; all the logs together become one result. */
 public final class Inputs {
     private static final String EXPECTED =
-            "expected a gpudyno result, or UTF-8 output of nccl-tests, p2pBandwidthLatencyTest, nvbandwidth or `nvidia-smi topo -m`";
+            "expected a gpudyno result, or UTF-8 output of nccl-tests, p2pBandwidthLatencyTest, nvbandwidth, `nvidia-smi topo -m`, nccom-test or neuron-ls";
 
     /** JSON may follow a byte order mark, and Jackson reads UTF-16 too, whose zero bytes are passed over here. */
-    private static final Pattern JSON_START = Pattern.compile("[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*\\{");
+    private static final Pattern JSON_START =
+            Pattern.compile("[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*(\\[[\\s\\x00]*)?\\{");
 
     private static final int PEEKED_BYTES = 1 << 16;
 
@@ -64,6 +67,10 @@ public final class Inputs {
             results.add(new Input(ResultReader.read(document, name), Optional.of(name)));
         } else if (document.has("nvbandwidth")) {
             add(List.of(NvbandwidthJson.read(document.get("nvbandwidth"), name)), name);
+        } else if (ListedChip.isListing(document)) {
+            add(List.of(NeuronListing.read(document, name)), name);
+        } else if (NccomRow.isReport(document)) {
+            add(List.of(NccomTable.read(document, name)), name);
         } else {
             add(
                     document.has("nccl_version") || document.has("results")

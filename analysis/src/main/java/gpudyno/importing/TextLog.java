@@ -23,7 +23,12 @@ final class TextLog {
         Noise noise = new Noise();
         Tokens tokens = new Tokens(text, noise);
         List<ToolReader> readers = List.of(
-                new NcclText(file, noise), new P2pText(file), new NvbandwidthText(file), new TopologyText(file));
+                new NccomText(file),
+                new NeuronListing(file),
+                new NcclText(file, noise),
+                new P2pText(file),
+                new NvbandwidthText(file),
+                new TopologyText(file));
         boolean mock = false;
         int iommuLine = 0;
         try {

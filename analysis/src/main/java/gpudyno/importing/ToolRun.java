@@ -1,5 +1,6 @@
 package gpudyno.importing;
 
+import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Link;
 import gpudyno.result.Measurement;
@@ -31,6 +32,16 @@ final class ToolRun {
     final Map<String, String> environment = new TreeMap<>();
     final List<Finding> findings = new ArrayList<>();
     boolean mock;
+
+    /** From neuron-ls: the chips by their numbers, and the instance type if it names one. */
+    final Map<Integer, Device> chips = new TreeMap<>();
+
+    String instance = "";
+
+    /** From nccom-test, whose ranks are cores and not devices. Each is 0 if it is not known. */
+    int coreRanks;
+
+    int nodes;
 
     /** A GPU as a log describes it. {@code bus} is the PCI bus number, the one part of the address that all tools print. */
     record SeenGpu(
@@ -67,7 +78,7 @@ final class ToolRun {
     }
 
     boolean hasContent() {
-        return !measurements.isEmpty() || (tool.equals(TopologyText.TOOL) && !gpus.isEmpty());
+        return !measurements.isEmpty() || !chips.isEmpty() || (tool.equals(TopologyText.TOOL) && !gpus.isEmpty());
     }
 
     /** Where a figure was read, for a measurement's details. */

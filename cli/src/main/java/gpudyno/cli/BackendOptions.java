@@ -10,7 +10,9 @@ import gpudyno.cli.worker.Job;
 import gpudyno.cuda.blas.CublasInstall;
 import gpudyno.cuda.driver.LibrarySearch;
 import gpudyno.cuda.nccl.NcclInstall;
+import gpudyno.host.SystemFiles;
 import gpudyno.mock.Fault;
+import gpudyno.neuron.ChipSearch;
 import gpudyno.probe.DeviceChoice;
 import gpudyno.result.InputException;
 import gpudyno.result.Keyword;
@@ -31,7 +33,7 @@ final class BackendOptions {
         CPU
     }
 
-    @Option(names = "--backend", paramLabel = "NAME", description = "auto (the default), cuda or cpu.")
+    @Option(names = "--backend", paramLabel = "NAME", description = "auto (the default), cuda, neuron or cpu.")
     private String backend = "auto";
 
     @Option(
@@ -98,7 +100,17 @@ final class BackendOptions {
         if (choice() == Choice.CPU && !named.isEmpty()) {
             throw new InputException("--backend cpu has no devices; leave out --devices");
         }
-        return choice() == Choice.AUTO || choice() == Choice.CUDA ? new Job(Job.Kind.CUDA, chosen, null) : Job.HOST;
+        return choice() == Choice.CPU
+                ? Job.HOST
+                : new Job(neuron(catalog) ? Job.Kind.NEURON : Job.Kind.CUDA, chosen, null);
+    }
+
+    /** Whether the devices are Neuron chips, real or modelled. */
+    boolean neuron(Catalog catalog) {
+        return mockMachine(catalog)
+                .map(machine -> machine.accelerator().neuron())
+                .orElseGet(() -> choice() == Choice.NEURON
+                        || (choice() == Choice.AUTO && new ChipSearch(SystemFiles.LIVE, System.getenv()).anyPresent()));
     }
 
     /** The search starts Python, so cuBLAS and NCCL share one. */
@@ -111,8 +123,11 @@ final class BackendOptions {
 
     private Job.Mock model(String name, Machine machine, Stated stated, int nodes) {
         for (String fault : faults) {
-            if (Fault.parse(fault, machine.count()) instanceof Fault.SlowNode slow
-                    && (nodes == 1 || slow.node() >= nodes)) {
+            Fault parsed = Fault.parse(fault, machine.count());
+            if (machine.accelerator().neuron()) {
+                Fault.requireOfNeuron(parsed, fault, machine);
+            }
+            if (parsed instanceof Fault.SlowNode slow && (nodes == 1 || slow.node() >= nodes)) {
                 throw new InputException("cannot use the fault '" + fault + "': "
                         + (nodes == 1 ? "it needs --nodes" : "this job has nodes 0 to " + (nodes - 1)));
             }

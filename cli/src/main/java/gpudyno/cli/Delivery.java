@@ -78,6 +78,15 @@ record Delivery(Destination destination, VerdictOptions options, Instant started
         if (result.devices().isEmpty()) {
             return "it needs a GPU";
         }
+        boolean neuron = result.devices().get(0).neuron() != null;
+        if (prefix.startsWith("neff") || prefix.startsWith("runtime")) {
+            return neuron ? "it needs --neff" : "it needs a Neuron chip";
+        }
+        if (neuron) {
+            return prefix.startsWith("co") && result.devices().size() == 1
+                    ? "it needs two chips"
+                    : "Neuron chips have no such probe; their links are in collective.sendrecv";
+        }
         return prefix.startsWith("p") ? "it needs two GPUs" : "this run has nothing for it to measure";
     }
 }

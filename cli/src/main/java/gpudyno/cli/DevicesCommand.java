@@ -7,6 +7,8 @@ import gpudyno.cli.view.VerdictView;
 import gpudyno.cli.worker.Job;
 import gpudyno.cli.worker.LibraryChoice;
 import gpudyno.cli.worker.Supervisor;
+import gpudyno.host.SystemFiles;
+import gpudyno.neuron.NeuronBackend;
 import gpudyno.probe.Obstacle;
 import gpudyno.result.Finding;
 import gpudyno.result.Json;
@@ -60,7 +62,13 @@ final class DevicesCommand implements Callable<Integer> {
                                     "no-collectives",
                                     "collectives"))
                     .toList();
-            Result result = survey.result(Optional.empty(), null, library, List.of());
+            Result result = survey.result(
+                    Optional.empty(),
+                    null,
+                    job.kind() == Job.Kind.NEURON
+                            ? NeuronBackend.lacks(survey.inventory(), SystemFiles.LIVE, System.getenv())
+                            : library,
+                    List.of());
             print(result, Terminal.out());
             return Exit.of(result.findings());
         }

@@ -5,6 +5,7 @@ import gpudyno.catalog.Identification;
 import gpudyno.cli.view.Terminal;
 import gpudyno.cli.view.VerdictView;
 import gpudyno.importing.Inputs;
+import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.InputException;
 import gpudyno.result.Json;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "import",
         description =
-                "Turns one machine's logs of nccl-tests, p2pBandwidthLatencyTest, nvbandwidth and `nvidia-smi topo -m` into one result.",
+                "Turns one machine's logs of nccl-tests, p2pBandwidthLatencyTest, nvbandwidth, `nvidia-smi topo -m`, nccom-test and neuron-ls into one result.",
         footer = {"", "Example:", "  gpudyno import all_reduce.log p2p.log topo.txt --gpu h100-sxm -o node-7.json"})
 final class ImportCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "Logs, in any order; - is stdin.")
@@ -70,7 +71,7 @@ final class ImportCommand implements Callable<Integer> {
                 .filter(measurement -> measurement.status() == Status.FAILED)
                 .count();
         err.line("Imported " + result.measurements().size() + (result.origin() == Origin.MOCK ? " MOCK" : "")
-                + " measurements of " + result.devices().size() + " GPUs"
+                + " measurements of " + result.devices().size() + Wording.about(result.devices(), " GPUs")
                 + (failed > 0 ? "; " + failed + " of them had failed, as `gpudyno check` explains." : "."));
         return contradictions.stream().anyMatch(finding -> finding.severity() == Finding.Severity.FAIL)
                 ? Exit.FAILED

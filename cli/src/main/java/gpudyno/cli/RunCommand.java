@@ -84,6 +84,9 @@ final class RunCommand implements Callable<Integer> {
     private BackendOptions backend = new BackendOptions();
 
     @Mixin
+    private NeffOptions neff = new NeffOptions();
+
+    @Mixin
     private LaunchOptions launch = new LaunchOptions();
 
     @Mixin
@@ -106,6 +109,14 @@ final class RunCommand implements Callable<Integer> {
         Selection selection = selection();
         boolean mock = job.kind() == Job.Kind.MOCK;
         int nodes = requireNonNullElse(claims.nodes(), 1);
+        if (selection.neff().isPresent() && job.kind() != Job.Kind.NEURON) {
+            throw new InputException("--neff needs real Neuron chips");
+        }
+        if ((place.isPresent() || nodes > 1) && backend.neuron(catalog)) {
+            throw new InputException("a run on Neuron chips measures one node; "
+                    + (place.isPresent() ? "add --alone" : "leave out --nodes")
+                    + ", and give the output of nccom-test across nodes to `gpudyno check`");
+        }
         validateJob(place.isPresent(), mock, nodes, selection);
         double graceSeconds = seconds("--deadline", deadline, mock ? MOCK_GRACE_SECONDS : GRACE_SECONDS);
         Supervisor supervisor = new Supervisor(job, graceSeconds, line -> err.line("worker: " + line));
@@ -180,7 +191,8 @@ final class RunCommand implements Callable<Integer> {
                 only.stream()
                         .map(prefix -> prefix.strip().toLowerCase(Locale.ROOT))
                         .toList(),
-                sustainSeconds);
+                sustainSeconds,
+                neff.kernel());
     }
 
     private static double seconds(String option, @Nullable String text, double otherwise) {

@@ -79,7 +79,7 @@ final class Runner {
             List<Measurement> measurements =
                     measure(survey, Crew.alone(self, orders.deadlineSeconds), oneByOne(probes), this::elapsed);
             return delivery.deliver(
-                    survey.result(orders.label, run(elapsed()), signals(), measurements), selection.prefixes());
+                    survey.result(orders.label, run(elapsed()), signals(), measurements), selection.asked());
         }
     }
 

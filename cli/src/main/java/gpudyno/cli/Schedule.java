@@ -30,6 +30,7 @@ record Schedule(
     List<Measurement> measure(List<? extends List<? extends Probe>> steps) {
         Progress progress = new Progress(
                 err,
+                survey.inventory().devices(),
                 steps.stream()
                         .<Probe>map(step -> step.get(0))
                         .filter(probe -> probe.obstacle(survey.inventory()).isEmpty())

@@ -91,9 +91,7 @@ final class Survey {
 
     /** Why the devices that the user asked for are not there. */
     Optional<String> refusal() {
-        if (options.choice() == BackendOptions.Choice.NEURON) {
-            return Optional.of("this version has no Neuron backend");
-        }
+
         boolean unusable =
                 inventory.findings().stream().anyMatch(finding -> finding.kind().equals(Inventory.UNUSABLE));
         boolean named = options.choice() == BackendOptions.Choice.CUDA
@@ -111,7 +109,7 @@ final class Survey {
         }
         return absent.isEmpty() || unusable
                 ? Optional.empty()
-                : Optional.of("--devices names " + Wording.devices(absent)
+                : Optional.of("--devices names " + Wording.about(inventory.devices(), Wording.devices(absent))
                         + ", which this machine lacks; `gpudyno devices` lists its own");
     }
 

@@ -134,7 +134,9 @@ class CommandsIT {
             run --mock t4 --only gemm.fp8                                   | 3 | no unit for this type
             run --mock t4 --only p2p                                        | 3 | it needs two GPUs
             run --mock 2xt4 --devices 0,2                                   | 3 | --devices names GPU 2
-            run --backend neuron                                            | 3 | no Neuron backend
+            run --backend neuron                                            | 3 | no Neuron chip was found
+            run --mock trn2.3xlarge --only collective                       | 3 | it needs two chips
+            specs trainium1                                                 | 0 | 613 and not 820
             devices --mock 4xh100-pcie                                      | 0 | NV12
             specs ml.p5.48xlarge                                            | 0 | 3200 Gbit/s = 400 GB/s
             specs --efa                                                     | 0 | g4dn.12xlarge
@@ -168,6 +170,12 @@ class CommandsIT {
             run --mock p5.48xlarge --pairs        | --pairs needs several nodes
             run --mock p5.48xlarge --nodes 4 --only memory | add --alone
             run --mock p5.48xlarge --nodes 4 --fault slow-node:4:0.5 | nodes 0 to 3
+            run --mock trn1.32xlarge --fault slow-link:0-2:0.5 | has links only to [12, 3, 4, 1]
+            run --mock trn1.32xlarge --nodes 2    | measures one node
+            run --neff stdout                     | either --neff-bytes or --neff-flops
+            run --neff stdout --neff-bytes 3GB    | without a unit
+            run --neff missing --neff-flops 1e12  | cannot read the NEFF
+            run --neff stdout --neff-flops 1e12 --mock trn1.2xlarge | needs real Neuron chips
             preflight --plugin new                | takes a version
             preflight --env-file missing.sh       | no such file
             export llm-analysis missing.json      | no such file

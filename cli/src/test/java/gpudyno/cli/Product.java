@@ -57,6 +57,26 @@ final class Product {
         return this;
     }
 
+    /** With the tools and the compiler on the path, and a folder for its cache. */
+    Product onNeuronStandIns(String settings) {
+        Path standIns =
+                Path.of("../neuron-bridge/target/stand-ins").toAbsolutePath().normalize();
+        environment.putAll(Map.of(
+                "STAND_IN",
+                settings,
+                "STAND_IN_CORES",
+                folder.resolve("cores").toString(),
+                "XDG_CACHE_HOME",
+                folder.resolve("cache").toString(),
+                "PATH",
+                standIns.resolve("bin") + ":" + standIns.resolve("cc") + ":" + System.getenv("PATH"),
+                "LD_LIBRARY_PATH",
+                standIns.resolve("lib").toString(),
+                "LD_PRELOAD",
+                "libstand-in-clock.so"));
+        return this;
+    }
+
     Product launchedBy(Path script) {
         launcher = List.of(script.toString());
         return this;

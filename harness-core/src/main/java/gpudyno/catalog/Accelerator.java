@@ -1,5 +1,8 @@
 package gpudyno.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import gpudyno.probe.GemmType;
 import gpudyno.result.PcieLink;
 import java.util.List;
@@ -7,7 +10,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The datasheet of one GPU or Neuron chip. */
-public record Accelerator(String id, List<Figure> figures) {
+public record Accelerator(
+        String id,
+        List<Figure> figures,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Dispute> disputes) {
+    public Accelerator {
+        disputes = requireNonNullElse(disputes, List.of());
+    }
+
     public Optional<Double> value(Quantity quantity) {
         return of(quantity).findFirst().map(Figure::value);
     }

@@ -103,14 +103,14 @@ public final class Catalog {
 
     /** The first range that holds for this accelerator and message size. */
     public Optional<HealthyRange> range(HealthyRange.Kind kind, Optional<Accelerator> accelerator, long bytes) {
-        if (accelerator.filter(Accelerator::neuron).isPresent()) {
-            return Optional.empty();
-        }
+        boolean neuron = accelerator.filter(Accelerator::neuron).isPresent();
         String id = accelerator.map(Accelerator::id).orElse("");
         return ranges.stream()
                 .filter(range -> range.kind() == kind
                         && bytes >= range.minBytes()
-                        && (range.accelerators() == null || range.accelerators().contains(id)))
+                        && (range.accelerators() == null
+                                ? !neuron
+                                : range.accelerators().contains(id)))
                 .findFirst();
     }
 

@@ -49,7 +49,11 @@ public enum Delivered implements Keyword {
     /** A small collective on eight GPUs of one node. */
     COLLECTIVE_MICROS,
     /** What each doubling of the nodes adds to that. */
-    NETWORK_MICROS;
+    NETWORK_MICROS,
+    /** This and the next two are in GB/s, on Neuron chips. The last two are one rank's bus bandwidth. */
+    RUNTIME_COPY_RATE,
+    NEURONLINK_PAIR_RATE,
+    NEURONLINK_RING_RATE;
 
     /** One figure for the listed accelerators, or for all others if none is listed. */
     public record Entry(Delivered figure, @Nullable List<String> accelerators, double value, String source) {}

@@ -1,5 +1,7 @@
 package gpudyno.catalog;
 
+import gpudyno.probe.CoreSweep;
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Result;
@@ -16,6 +18,10 @@ import java.util.Optional;
 public record Identification(List<Device> devices, List<Finding> findings) {
     /** Names and checks a result's devices.  */
     public static Identification of(Result result, Stated stated, Catalog catalog) {
+        // A table of nccom-test shows no device at all.
+        if (result.devices().isEmpty() && result.measurements().stream().anyMatch(CoreSweep::gave)) {
+            return new Identification(List.of(), List.of());
+        }
         // A bare table of a collective does not show its nodes, so there is nothing to contradict.
         boolean nodesShown = result.measurements().stream()
                 .noneMatch(
@@ -51,7 +57,11 @@ public record Identification(List<Device> devices, List<Finding> findings) {
         } else if (claimed.isPresent() && found.isEmpty()) {
             findings.add(Finding.fail("missing-gpu", claimed.get().id() + " was stated, but none was found"));
         }
-        return new Identification(devices, findings);
+        return new Identification(
+                devices,
+                findings.stream()
+                        .map(finding -> finding.withMessage(Wording.about(devices, finding.message())))
+                        .toList());
     }
 
     private static Device identify(
@@ -80,6 +90,11 @@ public record Identification(List<Device> devices, List<Finding> findings) {
 
     private static boolean chipFits(Device device, Accelerator accelerator) {
         Device.Chip chip = device.chip();
+        if (device.neuron() != null) {
+            return accelerator.neuron()
+                    && accelerator.count(Quantity.NEURON_CORES)
+                            == device.neuron().physicalCores();
+        }
         return chip == null
                 || (chip.capability() == accelerator.capability()
                         && chip.smCount() == accelerator.count(Quantity.SM_COUNT));

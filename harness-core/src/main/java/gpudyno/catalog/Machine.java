@@ -13,6 +13,8 @@ public record Machine(Accelerator accelerator, int count, Interconnect interconn
         {2, 0, 0, 0, 0, 1, 1, 2}, {0, 2, 0, 0, 1, 0, 2, 1}, {0, 0, 1, 0, 1, 2, 0, 2}, {0, 0, 0, 1, 2, 1, 2, 0}
     };
 
+    private static final int TORUS_EDGE = 4;
+
     public static Machine of(Accelerator accelerator, int count) {
         return new Machine(
                 accelerator, count, count == 1 ? Interconnect.NONE : accelerator.interconnect(), Optional.empty());
@@ -54,6 +56,20 @@ public record Machine(Accelerator accelerator, int count, Interconnect interconn
                 .map(other -> nvlinks(gpu, other))
                 .sum();
         return Math.min(links, accelerator.count(Quantity.NVLINK_LINKS));
+    }
+
+    /** The chips that a Neuron chip has links to: sixteen with four links form a torus, and any others a ring. */
+    public List<Integer> neighbours(int chip) {
+        int row = chip / TORUS_EDGE * TORUS_EDGE;
+        boolean torus = count == TORUS_EDGE * TORUS_EDGE && accelerator.count(Quantity.NEURONLINK_LINKS) == 4;
+        IntStream next = torus
+                ? IntStream.of(
+                        Math.floorMod(chip - TORUS_EDGE, count),
+                        row + Math.floorMod(chip - 1, TORUS_EDGE),
+                        (chip + TORUS_EDGE) % count,
+                        row + (chip + 1) % TORUS_EDGE)
+                : IntStream.of(Math.floorMod(chip - 1, count), (chip + 1) % count);
+        return next.filter(other -> other != chip).distinct().boxed().toList();
     }
 
     /** The PCIe link that card and slot agree on. */

@@ -9,10 +9,14 @@ import gpudyno.result.Result;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the peak that each measurement of a result should be held against. */
 public final class Peaks {
+    private static final Set<String> MEMORY =
+            Set.of("memory.read", "memory.write", "memory.copy", "memory.triad", "neff.bandwidth");
+
     private final Catalog catalog;
     private final Result result;
 
@@ -21,22 +25,49 @@ public final class Peaks {
         this.result = result;
     }
 
-    /** Absent where no datasheet states one: for latencies, caches and host memory. */
+    /** Absent where no datasheet states one: for latencies, caches and host memory. Part of a chip gets its part. */
     public Optional<Peak> of(Measurement measurement) {
-        List<Integer> devices = measurement.devices();
-        return devices.stream().findFirst().flatMap(result::device).flatMap(device -> switch (measurement.id()) {
-            case "memory.read", "memory.write", "memory.copy", "memory.triad" ->
-                measurement.params().is("sweep", true) ? Optional.empty() : memory(device);
-            case "host.h2d", "host.d2h" -> hostLink(device);
-            case "host.bidir" -> hostLink(device).map(peak -> peak.times(2));
-            case "p2p.bandwidth", "p2p.ring" -> weakestHop(measurement);
-            case "p2p.bidir" -> weakestHop(measurement).map(peak -> peak.times(2));
-            default ->
-                Stream.of(GemmType.values())
-                        .filter(type -> type.id().equals(measurement.id()))
-                        .findFirst()
-                        .flatMap(type -> gemm(device, type));
-        });
+        return measurement.devices().stream()
+                .findFirst()
+                .flatMap(result::device)
+                .flatMap(device -> switch (measurement.id()) {
+                    case "host.h2d", "host.d2h" -> hostLink(device);
+                    case "host.bidir" -> hostLink(device).map(peak -> peak.times(2));
+                    case "p2p.bandwidth", "p2p.ring" -> weakestHop(measurement);
+                    case "p2p.bidir" -> weakestHop(measurement).map(peak -> peak.times(2));
+                    default ->
+                        (ofMemory(measurement)
+                                        ? memory(device)
+                                        : typeOf(measurement).flatMap(type -> gemm(device, type)))
+                                .map(peak -> peak.times(share(measurement)));
+                });
+    }
+
+    /** Present for the memory and GEMM figures of a Neuron chip. */
+    public Optional<Ceiling> ceiling(Measurement measurement) {
+        return measurement.devices().stream()
+                .findFirst()
+                .flatMap(result::device)
+                .flatMap(catalog::acceleratorOf)
+                .flatMap(chip -> Ceiling.of(chip, measurement));
+    }
+
+    /** How much of its device a measurement used: less than 1 only for some of a Neuron chip's cores. */
+    public static double share(Measurement measurement) {
+        long all = measurement.params().count("chip_cores");
+        return all == 0 ? 1 : (double) measurement.params().count("cores") / all;
+    }
+
+    static boolean ofMemory(Measurement measurement) {
+        return MEMORY.contains(measurement.id()) && !measurement.params().is("sweep", true);
+    }
+
+    static Optional<GemmType> typeOf(Measurement measurement) {
+        return Stream.of(GemmType.values())
+                .filter(type -> type.id().equals(measurement.id())
+                        || (measurement.id().equals("neff.compute")
+                                && measurement.params().is("dtype", type)))
+                .findFirst();
     }
 
     public Optional<Peak> memory(Device device) {

@@ -1,5 +1,6 @@
 package gpudyno.measure;
 
+import gpudyno.probe.Graph;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.Probe;
 import gpudyno.result.Telemetry;
@@ -15,6 +16,13 @@ public interface Backend extends AutoCloseable {
      * @throws ProbeException if it cannot be run
      */
     Workload prepare(Probe probe);
+
+    /**
+     * Compiles a graph ahead of its probes, since that may take minutes.
+     *
+     * @throws ProbeException if it cannot be compiled
+     */
+    default void compile(Graph graph) {}
 
     /** A name under which the processes of a team find each other. */
     default String newGroupId() {

@@ -1,6 +1,7 @@
 package gpudyno.measure;
 
 import gpudyno.probe.Collective;
+import gpudyno.probe.CoreSweep;
 import gpudyno.probe.Pace;
 import gpudyno.probe.Probe;
 import gpudyno.result.Measurement;
@@ -30,11 +31,19 @@ public final class Sampler {
         try {
             Probe probe = sizer.size(planned);
             try (Workload workload = backend.prepare(probe)) {
-                return measure(probe, workload, probe.pace());
+                return workload instanceof Workload.Reported reported
+                        ? rows((CoreSweep) probe, reported)
+                        : measure(probe, workload, probe.pace());
             }
         } catch (ProbeException e) {
             return planned.without(e.obstacle());
         }
+    }
+
+    private static List<Measurement> rows(CoreSweep sweep, Workload.Reported workload) {
+        return workload.rows().stream()
+                .map(row -> row.measurement(sweep, workload.details()))
+                .toList();
     }
 
     private List<Measurement> measure(Probe probe, Workload workload, Pace pace) {

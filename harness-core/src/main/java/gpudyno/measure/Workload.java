@@ -1,8 +1,9 @@
 package gpudyno.measure;
 
+import gpudyno.result.Params;
 import java.util.List;
 
-/** A probe made ready to run. It is {@link Batched}, {@link Continuous} or both. */
+/** A probe made ready to run. It is {@link Batched}, {@link Continuous} or both; or else {@link Reported}. */
 public interface Workload extends AutoCloseable {
     /** Checks the output of each lane against what it must be. */
     List<LaneReport> verify();
@@ -31,6 +32,17 @@ public interface Workload extends AutoCloseable {
 
         /** Runs a batch, and returns each lane's seconds per operation. */
         List<Double> time(long operations);
+    }
+
+    /** A sweep that another program has run, verified and timed. */
+    record Reported(List<SweepRow> rows, Params details) implements Workload {
+        @Override
+        public List<LaneReport> verify() {
+            return List.of();
+        }
+
+        @Override
+        public void close() {}
     }
 
     /** Work that runs without gaps and times itself as it goes. */

@@ -42,11 +42,7 @@ record CollectiveTimings(MockMachine mock, double networkGbPerSecond) {
     }
 
     private double withinNode(CollectiveKind kind, List<Integer> gpus) {
-        double slowdown = mock.faults(Fault.SlowLink.class)
-                .filter(link -> gpus.contains(link.one()) && gpus.contains(link.other()))
-                .mapToDouble(Fault.SlowLink::factor)
-                .min()
-                .orElse(1);
+        double slowdown = mock.slowestLink(gpus);
         int links = mock.faults(Fault.NoPeerAccess.class).findAny().isPresent()
                 ? 0
                 : mock.machine().nvlinksAmong(gpus);

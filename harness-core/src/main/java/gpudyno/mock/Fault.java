@@ -1,7 +1,9 @@
 package gpudyno.mock;
 
-import gpudyno.probe.Plan;
+import gpudyno.catalog.Machine;
+import gpudyno.probe.Selection;
 import gpudyno.result.InputException;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -62,13 +64,22 @@ public sealed interface Fault {
         if (stop.matches()) {
             String prefix = stop.group(2);
             require(
-                    Plan.IDS.stream().anyMatch(id -> id.startsWith(prefix)),
+                    Selection.IDS.stream().anyMatch(id -> id.startsWith(prefix)),
                     text,
                     "no probe's id begins with " + prefix);
             return stop.group(1).equals("hang") ? new Hang(prefix) : new Crash(prefix);
         }
         require(plain.equals("no-p2p"), text, "expected " + FORMS);
         return new NoPeerAccess();
+    }
+
+    /** Refuses a fault that could not show on Neuron chips. */
+    static void requireOfNeuron(Fault fault, String text, Machine machine) {
+        require(!(fault instanceof NoPeerAccess), text, "Neuron chips have no peer access to lose");
+        if (fault instanceof SlowLink link) {
+            List<Integer> neighbours = machine.neighbours(link.one());
+            require(neighbours.contains(link.other()), text, "chip " + link.one() + " has links only to " + neighbours);
+        }
     }
 
     private static int gpu(String fault, String digits, int gpus) {

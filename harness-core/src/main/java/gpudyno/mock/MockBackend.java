@@ -7,15 +7,22 @@ import gpudyno.catalog.Quantity;
 import gpudyno.measure.Backend;
 import gpudyno.measure.Clock;
 import gpudyno.measure.LaneReport;
+import gpudyno.measure.SweepRow;
 import gpudyno.measure.Workload;
 import gpudyno.probe.Collective;
+import gpudyno.probe.CoreSweep;
 import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Gemm;
+import gpudyno.probe.Graph;
 import gpudyno.probe.HostCopy;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.LaunchCost;
+import gpudyno.probe.NeffRun;
+import gpudyno.probe.Obstacle;
 import gpudyno.probe.PeerProbe;
 import gpudyno.probe.Probe;
+import gpudyno.probe.TensorCopy;
+import gpudyno.result.Cause;
 import gpudyno.result.Params;
 import gpudyno.result.PcieLink;
 import gpudyno.result.Telemetry;
@@ -75,21 +82,24 @@ public final class MockBackend implements Backend {
     @Override
     public Workload prepare(Probe probe) {
         stopIfFaulty(probe.id());
+        if (probe instanceof CoreSweep sweep) {
+            return sweep(sweep);
+        }
         underSustainedLoad = probe instanceof Gemm gemm && gemm.sustained();
         List<Double> ideal = timings.of(probe);
         List<Double> seconds = new ArrayList<>();
         List<LaneReport> reports = new ArrayList<>();
         for (int lane = 0; lane < ideal.size(); lane++) {
             List<Integer> devices = devicesOf(probe, lane);
-            seconds.add(ideal.get(lane)
-                    * (1 + UNIT_SPREAD * (2 * random(devices.toString()).nextDouble() - 1)));
-            Optional<String> fault = mock.faults(Fault.Corrupt.class)
-                    .filter(corrupt -> devices.contains(corrupt.gpu()) && !(probe instanceof LaunchCost))
-                    .map(corrupt -> "data that passed through GPU " + corrupt.gpu() + " differs from the reference")
-                    .findFirst();
+            seconds.add(ideal.get(lane) * unitFactor(devices));
+            Optional<String> fault = corruption(devices).filter(text -> !(probe instanceof LaunchCost));
             reports.add(new LaneReport(learned(probe), Params.of("timer", "model"), fault));
         }
-        double hostSeconds = probe instanceof HostCopy ? probe.work() / 1e9 / HOST_FILL_GB_PER_SECOND : 0;
+        double hostSeconds = probe instanceof HostCopy
+                        || probe instanceof TensorCopy
+                        || (probe instanceof NeffRun run && run.graph() instanceof Graph.Add)
+                ? probe.work() / 1e9 / HOST_FILL_GB_PER_SECOND
+                : 0;
         clock.sleep((PREPARE_SECONDS + hostSeconds) * ideal.size());
         return new MockWorkload(probe, seconds, reports, random(probe.toString()), clock);
     }
@@ -99,6 +109,29 @@ public final class MockBackend implements Backend {
         return () -> mock.accelerator().neuron()
                 ? List.of()
                 : devices.stream().map(this::telemetry).toList();
+    }
+
+    private Workload sweep(CoreSweep sweep) {
+        clock.sleep(sweep.pace().expectedSeconds());
+        List<SweepRow> rows = sweep.sizes().stream()
+                .map(bytes -> corruption(sweep.devices())
+                        .map(fault ->
+                                SweepRow.without(bytes, new Obstacle(Cause.WRONG_OUTPUT, "wrong output: " + fault)))
+                        .orElseGet(() -> SweepRow.timed(
+                                bytes, new NeuronTimings(mock).of(sweep, bytes) * unitFactor(sweep.devices()))))
+                .toList();
+        return new Workload.Reported(rows, Params.of("timer", "model"));
+    }
+
+    private double unitFactor(List<Integer> devices) {
+        return 1 + UNIT_SPREAD * (2 * random(devices.toString()).nextDouble() - 1);
+    }
+
+    private Optional<String> corruption(List<Integer> devices) {
+        return mock.faults(Fault.Corrupt.class)
+                .filter(corrupt -> devices.contains(corrupt.gpu()))
+                .map(corrupt -> "data that passed through GPU " + corrupt.gpu() + " differs from the reference")
+                .findFirst();
     }
 
     private Telemetry telemetry(int device) {
@@ -122,7 +155,9 @@ public final class MockBackend implements Backend {
         if (probe instanceof PeerProbe peer) {
             return Params.of("peer_access", peer.hops().stream().allMatch(hop -> timings.direct(peer, hop)));
         }
-        return probe instanceof Gemm ? Params.of("library", "model") : Params.NONE;
+        return probe instanceof Gemm || (probe instanceof NeffRun run && run.graph() instanceof Graph.Dot)
+                ? Params.of("library", "model")
+                : Params.NONE;
     }
 
     private List<Integer> devicesOf(Probe probe, int lane) {

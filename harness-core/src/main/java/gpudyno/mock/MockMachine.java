@@ -6,6 +6,8 @@ import gpudyno.catalog.Delivered;
 import gpudyno.catalog.Interconnect;
 import gpudyno.catalog.Machine;
 import gpudyno.catalog.Quantity;
+import gpudyno.neurontools.ChipModel;
+import gpudyno.neurontools.ListedChip;
 import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Inventory;
 import gpudyno.result.Device;
@@ -14,6 +16,8 @@ import gpudyno.result.Numbers;
 import gpudyno.result.Origin;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A catalog machine with its faults, and the inventory that a driver would give for it. */
@@ -38,6 +42,23 @@ record MockMachine(Catalog catalog, Machine machine, List<Fault> faults) {
         return faults(Fault.NoPeerAccess.class).findAny().isEmpty() && (machine.nvlinks(one, other) > 0 || overPcie);
     }
 
+    /** The share of its speed that a device has left. */
+    double speed(int device) {
+        return faults(Fault.SlowGpu.class)
+                .filter(slow -> slow.gpu() == device)
+                .mapToDouble(Fault.SlowGpu::factor)
+                .reduce(1, (a, b) -> a * b);
+    }
+
+    /** The same for the slowest link among these devices. */
+    double slowestLink(List<Integer> devices) {
+        return faults(Fault.SlowLink.class)
+                .filter(link -> devices.contains(link.one()) && devices.contains(link.other()))
+                .mapToDouble(Fault.SlowLink::factor)
+                .min()
+                .orElse(1);
+    }
+
     long l2Bytes() {
         return Long.highestOneBit(L2_BYTES_PER_SM * accelerator().count(Quantity.SM_COUNT));
     }
@@ -48,31 +69,53 @@ record MockMachine(Catalog catalog, Machine machine, List<Fault> faults) {
 
     Inventory inventory(DeviceChoice wanted) {
         List<Integer> indices = wanted.among(machine.count());
-        List<Link> links = indices.stream()
-                .filter(one -> !accelerator().neuron())
-                .flatMap(one -> indices.stream()
-                        .filter(other -> other > one)
-                        .map(other -> new Link(
-                                List.of(one, other), peerAccess(one, other), machine.nvlinks(one, other), null)))
+        List<Device> devices = indices.stream()
+                .map(accelerator().neuron() ? this::neuronChip : this::gpu)
                 .toList();
-        return new Inventory(
-                Origin.MOCK,
-                Map.of("backend", "mock"),
-                indices.stream().map(this::device).toList(),
-                links,
-                List.of());
+        List<Link> links = accelerator().neuron()
+                ? Link.amongNeighbours(devices)
+                : indices.stream()
+                        .flatMap(one -> indices.stream()
+                                .filter(other -> other > one)
+                                .map(other -> new Link(
+                                        List.of(one, other),
+                                        peerAccess(one, other),
+                                        machine.nvlinks(one, other),
+                                        null)))
+                        .toList();
+        return new Inventory(Origin.MOCK, Map.of("backend", "mock"), devices, links, List.of());
     }
 
-    private Device device(int index) {
+    private Device neuronChip(int index) {
+        ChipModel model = ChipModel.named(accelerator().id()).orElseThrow();
+        int cores = model.defaultLogicalCores();
+        return new ListedChip(
+                        index,
+                        Optional.of(model),
+                        cores,
+                        0,
+                        -1,
+                        model.memoryBytes(),
+                        machine.neighbours(index),
+                        "",
+                        "",
+                        -1,
+                        List.of())
+                .device(
+                        cores,
+                        IntStream.range(index * cores, (index + 1) * cores)
+                                .boxed()
+                                .toList());
+    }
+
+    private Device gpu(int index) {
         Accelerator chip = accelerator();
         long bytes = chip.value(Quantity.MEMORY_REPORTED)
                 .map(mib -> mib.longValue() * Numbers.MIB)
                 // The driver and ECC keep a part of the labelled size.
                 .orElse(chip.count(Quantity.MEMORY_SIZE) * Numbers.GIB / 16 * 15);
         Device.Memory memory = new Device.Memory(bytes, bytes - Numbers.GIB / 2, null, null, null);
-        if (chip.neuron()) {
-            return new Device(index, 0, index, chip.name(), chip.id(), null, memory, null, null);
-        }
+
         int watts = chip.count(Quantity.TDP);
         return new Device(
                 index,

@@ -26,6 +26,9 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
 
     /** Seconds per operation for each lane. */
     List<Double> of(Probe probe) {
+        if (mock.accelerator().neuron()) {
+            return new NeuronTimings(mock).of(probe);
+        }
         if (probe instanceof MemoryStream stream) {
             return List.of(stream.work() / 1e9 / memoryRate(stream));
         }
@@ -34,9 +37,7 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
                     .map(gpu -> gemm.work() / 1e12 / gemmRate(gemm, gpu) + GEMM_RAMP_SECONDS)
                     .toList();
         }
-        if (mock.accelerator().neuron()) {
-            throw new ProbeException(Cause.UNSUPPORTED, "the mock models only the memory and GEMM of a Neuron chip");
-        }
+
         if (probe instanceof MemoryLatency chase) {
             double cycles = acrossL2(
                     chase.bytes(), mock.delivered(Delivered.L2_CYCLES), mock.delivered(Delivered.MEMORY_CYCLES));
@@ -65,7 +66,7 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
         double share =
                 mock.delivered(Delivered.valueOf("MEMORY_" + stream.kind().name()));
         double rate =
-                mock.accelerator().value(Quantity.MEMORY_BANDWIDTH).orElseThrow() * share * speed(stream.device());
+                mock.accelerator().value(Quantity.MEMORY_BANDWIDTH).orElseThrow() * share * mock.speed(stream.device());
         return rate / (stream.sweep() ? acrossL2(stream.bytes(), 1 / mock.delivered(Delivered.L2_SPEEDUP), 1) : 1);
     }
 
@@ -81,7 +82,10 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
                 .orElseThrow(() -> new ProbeException(
                         Cause.UNSUPPORTED, mock.accelerator().name() + " has no rating for this type"));
         double share = mock.delivered(gemm.sustained() ? Delivered.GEMM_SUSTAINED : Delivered.GEMM_BURST);
-        return peak * share * (gemm.type().inputBits() < 16 ? mock.delivered(Delivered.NARROW_GEMM) : 1) * speed(gpu);
+        return peak
+                * share
+                * (gemm.type().inputBits() < 16 ? mock.delivered(Delivered.NARROW_GEMM) : 1)
+                * mock.speed(gpu);
     }
 
     private double hostRate(HostCopy copy) {
@@ -121,12 +125,5 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
 
     private double hostLink() {
         return mock.machine().hostLinkGbPerSecond().orElseThrow();
-    }
-
-    private double speed(int gpu) {
-        return mock.faults(Fault.SlowGpu.class)
-                .filter(slow -> slow.gpu() == gpu)
-                .mapToDouble(Fault.SlowGpu::factor)
-                .reduce(1, (a, b) -> a * b);
     }
 }

@@ -33,6 +33,8 @@ public record Pace(
     static final Pace HOST_LINK = new Pace(0.02, 0.2, 0, false, 0.15);
     static final Pace PEER = new Pace(0.005, 0.03, 0, false, 0.03);
     static final Pace BURST = new Pace(0.01, 0.08, 0.05, false, 0.8);
+    static final Pace NEFF_STREAM = new Pace(0.05, 0.4, 0, false, 2);
+    static final Pace NEFF_BURST = new Pace(0.05, 0.3, 0.05, false, 1);
     static final Pace HOST_MEMORY = new Pace(0.15, 3, 0, true, 1);
     static final Pace HOST_CALL = new Pace(0.05, 1, 0, true, 1);
 
@@ -44,6 +46,11 @@ public record Pace(
     /** Only the guess at its length depends on the size. */
     static Pace collective(long bytes) {
         return new Pace(0.02, 0.05, 0, false, 0.01 + bytes / 20e9);
+    }
+
+    /** Another program does the sampling, so this is only a guess at how long it runs. */
+    static Pace tool(int sizes) {
+        return new Pace(1, 0, 0, false, 5 + sizes);
     }
 
     public double expectedSeconds() {

@@ -8,7 +8,17 @@ import java.util.Optional;
 /** One thing to time. It has one or more lanes, which run at once and do the same work per operation. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.MINIMAL_CLASS)
 public sealed interface Probe
-        permits MemoryStream, MemoryLatency, HostCopy, PeerProbe, Gemm, Collective, LaunchCost, HostMemory {
+        permits MemoryStream,
+                MemoryLatency,
+                HostCopy,
+                PeerProbe,
+                Gemm,
+                Collective,
+                LaunchCost,
+                HostMemory,
+                NeffRun,
+                TensorCopy,
+                CoreSweep {
     /** The devices that take part. */
     List<Integer> devices();
 
@@ -22,6 +32,11 @@ public sealed interface Probe
     /** Why this machine cannot run the probe, if that is known before trying. */
     default Optional<Obstacle> obstacle(Inventory inventory) {
         return Optional.empty();
+    }
+
+    /** How much longer than its pace suggests it may take without having hung. */
+    default double extraSeconds() {
+        return 0;
     }
 
     /** Whether JMH times it, which needs a JVM to itself. */

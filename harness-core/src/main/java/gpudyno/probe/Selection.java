@@ -7,21 +7,32 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which probes the user asked for.
  *
  * @param prefixes beginnings of measurement ids; none means all of the profile
+ * @param neff the user's own kernel for Neuron chips
  */
-public record Selection(Profile profile, List<String> prefixes, double sustainSeconds) {
+public record Selection(Profile profile, List<String> prefixes, double sustainSeconds, Optional<Graph.Given> neff) {
+    /** Every id that a probe can yield, in the order of tables. */
+    public static final List<String> IDS =
+            Stream.concat(Plan.IDS.stream(), NeuronPlan.IDS.stream()).toList();
+
+    public Selection(Profile profile, List<String> prefixes, double sustainSeconds) {
+        this(profile, prefixes, sustainSeconds, Optional.empty());
+    }
+
     public Selection {
         for (String prefix : prefixes) {
-            if (prefix.isEmpty() || Plan.IDS.stream().noneMatch(id -> id.startsWith(prefix))) {
+            if (prefix.isEmpty() || IDS.stream().noneMatch(id -> id.startsWith(prefix))) {
                 throw new InputException(
-                        "no probe's id begins with '" + prefix + "'; the ids are " + String.join(", ", Plan.IDS));
+                        "no probe's id begins with '" + prefix + "'; the ids are " + String.join(", ", IDS));
             }
         }
     }
@@ -29,8 +40,8 @@ public record Selection(Profile profile, List<String> prefixes, double sustainSe
     /** The probes of one node in running order. One GPU runs collectives only when they are asked for by name. */
     public List<Probe> probes(Inventory inventory, @Nullable Host host) {
         return among(each -> {
-            List<Probe> planned = new ArrayList<>(Plan.of(inventory, host, each, sustainSeconds));
-            if (inventory.devices().size() == 1 && !prefixes.isEmpty()) {
+            List<Probe> planned = new ArrayList<>(plan(inventory, host, each));
+            if (inventory.devices().size() == 1 && !inventory.neuron() && !prefixes.isEmpty()) {
                 planned.addAll(CollectivePlan.alone(inventory.devices().get(0)));
             }
             return planned;
@@ -50,23 +61,45 @@ public record Selection(Profile profile, List<String> prefixes, double sustainSe
         }
         List<Probe> full = plan.apply(Profile.FULL);
         Set<Probe> chosen = new HashSet<>();
-        for (String prefix : prefixes) {
+        for (String prefix : asked()) {
             List<Probe> covered = yielding(prefix, ofProfile);
             chosen.addAll(covered.isEmpty() ? yielding(prefix, full) : covered);
         }
-        return full.stream().filter(chosen::contains).toList();
+        // A sweep of nccom-test has other sizes in each profile.
+        return Stream.concat(full.stream(), ofProfile.stream())
+                .distinct()
+                .filter(chosen::contains)
+                .toList();
     }
 
     /** The same probes with those of the quick profile first, for a run that may not get through them all. */
     public List<Probe> essentialsFirst(Inventory inventory, @Nullable Host host) {
-        Set<Probe> quick = new HashSet<>(Plan.of(inventory, host, Profile.QUICK, sustainSeconds));
+        Set<Probe> quick = new HashSet<>(plan(inventory, host, Profile.QUICK));
         return probes(inventory, host).stream()
                 .sorted(Comparator.comparing(probe -> !quick.contains(probe)))
                 .toList();
     }
 
+    private List<Probe> plan(Inventory inventory, @Nullable Host host, Profile of) {
+        if (!inventory.neuron()) {
+            return Plan.of(inventory, host, of, sustainSeconds);
+        }
+        return Stream.concat(
+                        NeuronPlan.of(inventory, of, sustainSeconds, neff).stream(),
+                        Plan.of(Inventory.withoutDevices(), of == Profile.FULL ? host : null, of, sustainSeconds)
+                                .stream())
+                .toList();
+    }
+
     public boolean wants(String id) {
-        return prefixes.isEmpty() || prefixes.stream().anyMatch(id::startsWith);
+        return prefixes.isEmpty() || asked().stream().anyMatch(id::startsWith);
+    }
+
+    /** The beginnings of the ids that were asked for by name, as a user's kernel is. */
+    public List<String> asked() {
+        return Stream.concat(prefixes.stream(), neff.stream().map(Graph::id))
+                .distinct()
+                .toList();
     }
 
     private static List<Probe> yielding(String prefix, List<Probe> probes) {

@@ -3,6 +3,7 @@ package gpudyno.probe;
 import static gpudyno.result.Numbers.GIB;
 import static gpudyno.result.Numbers.KIB;
 import static gpudyno.result.Numbers.MIB;
+import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.result.Cause;
 import gpudyno.result.Device;
@@ -106,7 +107,7 @@ public final class Sizes {
     }
 
     private static long freeBytes(Device device) {
-        return device.memory() == null ? 0 : device.memory().freeBytes();
+        return device.memory() == null ? 0 : requireNonNullElse(device.memory().freeBytes(), 0L);
     }
 
     private static long l2Bytes(Device device) {

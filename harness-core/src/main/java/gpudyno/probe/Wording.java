@@ -1,5 +1,7 @@
 package gpudyno.probe;
 
+import gpudyno.neurontools.ChipModel;
+import gpudyno.result.Device;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import gpudyno.result.Params;
@@ -8,11 +10,14 @@ import java.math.RoundingMode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Short descriptions of measurements for tables and messages. */
 public final class Wording {
     private static final int MOST_NAMED = 4;
+
+    private static final Pattern GPU = Pattern.compile("(?<![\\w/.-])GPU(s?)(?![\\w/-])");
 
     private Wording() {}
 
@@ -35,6 +40,19 @@ public final class Wording {
     public static String some(Collection<String> items, String separator) {
         String named = items.stream().limit(MOST_NAMED).collect(Collectors.joining(separator));
         return items.size() > MOST_NAMED ? named + " and " + (items.size() - MOST_NAMED) + " more" : named;
+    }
+
+    /** The same words about Neuron chips, if the devices are such. */
+    public static String about(List<Device> devices, String text) {
+        return devices.stream()
+                        .anyMatch(device -> device.neuron() != null
+                                || ChipModel.named(device.accelerator()).isPresent())
+                ? ofChips(text)
+                : text;
+    }
+
+    public static String ofChips(String text) {
+        return GPU.matcher(text).replaceAll("chip$1");
     }
 
     public static String percent(double share) {
@@ -60,6 +78,8 @@ public final class Wording {
             case "memory" -> memory(measurement);
             case "host" -> hostLink(measurement);
             case "p2p" -> peer(measurement);
+            case "runtime" -> List.of("within one core, by one DMA engine");
+            case "neff" -> List.of("your count", params.text("dtype").orElse(""), cores(params));
             case "launch" ->
                 List.of(params.is("method", LaunchCost.Method.DEVICE) ? "on the device" : "the host's call");
             case "cpu" ->
@@ -71,15 +91,23 @@ public final class Wording {
                         params.text("ranks")
                                 .map(ranks -> ranks + (ranks.equals("1") ? " rank" : " ranks"))
                                 .orElse(""),
+                        params.is("neighbours", true) ? "on two neighbours" : "",
                         params.count("nodes") > 1 ? params.count("nodes") + " nodes" : "");
             default ->
                 List.of(
                         params.text("phase").orElse(""),
                         params.count("m") == 0
                                 ? ""
-                                : params.count("m") + "x" + params.count("n") + "x" + params.count("k"));
+                                : params.count("m") + "x" + params.count("n") + "x" + params.count("k"),
+                        cores(params));
         };
         return words.stream().filter(word -> !word.isBlank()).collect(Collectors.joining(", "));
+    }
+
+    private static String cores(Params params) {
+        return params.count("chip_cores") == 0
+                ? ""
+                : params.count("cores") + " of " + params.count("chip_cores") + " cores";
     }
 
     private static List<String> memory(Measurement measurement) {
@@ -89,7 +117,9 @@ public final class Wording {
         }
         boolean bothCounted = Set.of("memory.copy", "memory.triad").contains(measurement.id());
         return List.of(
-                params.is("engine", Engine.COPY) ? "driver's copy" : "kernel", bothCounted ? "read + write" : "");
+                params.is("engine", Engine.COPY) ? "driver's copy" : "kernel",
+                bothCounted ? "read + write" : "",
+                cores(params));
     }
 
     private static List<String> hostLink(Measurement measurement) {
@@ -101,6 +131,7 @@ public final class Wording {
                 params.is("pinned", false) ? "pageable" : "pinned",
                 params.is("engine", Engine.KERNEL) ? "kernel" : "",
                 ways(measurement),
+                params.is("sweep", true) ? Numbers.bytes(params.count("bytes")) : "",
                 params.is("concurrent", true) ? "all GPUs at once" : "");
     }
 

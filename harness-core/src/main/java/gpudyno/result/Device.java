@@ -2,6 +2,7 @@ package gpudyno.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,35 @@ public record Device(
         @Nullable Chip chip,
         @Nullable Memory memory,
         @Nullable Board board,
-        @Nullable PcieLink pcieUnderLoad) {
+        @Nullable PcieLink pcieUnderLoad,
+        @Nullable Neuron neuron) {
+
+    /** A GPU. */
+    public Device(
+            int index,
+            int node,
+            int localIndex,
+            @Nullable String name,
+            @Nullable String accelerator,
+            @Nullable Chip chip,
+            @Nullable Memory memory,
+            @Nullable Board board,
+            @Nullable PcieLink pcieUnderLoad) {
+        this(index, node, localIndex, name, accelerator, chip, memory, board, pcieUnderLoad, null);
+    }
+
+    /**
+     * The cores and links of a Neuron chip. A program runs on a logical core, which is one or two physical ones.
+     *
+     * @param coreIds the logical cores that were in use, as {@code NEURON_RT_VISIBLE_CORES} numbers them
+     * @param neighbours the local indices of the chips that NeuronLinks lead to, whether they are listed or not
+     */
+    public record Neuron(int physicalCores, int logicalCores, List<Integer> coreIds, List<Integer> neighbours) {
+        public Neuron {
+            coreIds = Fields.orEmpty(coreIds);
+            neighbours = Fields.orEmpty(neighbours);
+        }
+    }
 
     /** The processor, as the CUDA driver describes it. */
     public record Chip(int computeMajor, int computeMinor, int smCount, int clockMhz, long l2Bytes) {
@@ -30,10 +59,10 @@ public record Device(
         }
     }
 
-    /** Device memory when the run began. */
+    /** Device memory when the run began. What is free is not known of a Neuron chip. */
     public record Memory(
             long bytes,
-            long freeBytes,
+            @Nullable Long freeBytes,
             @Nullable Integer clockMhz,
             @Nullable Integer busBits,
             @Nullable Boolean ecc) {
@@ -63,19 +92,20 @@ public record Device(
 
     /** The same device as one of a whole job's. */
     public Device placed(int jobIndex, int jobNode) {
-        return new Device(jobIndex, jobNode, localIndex, name, accelerator, chip, memory, board, pcieUnderLoad);
+        return new Device(jobIndex, jobNode, localIndex, name, accelerator, chip, memory, board, pcieUnderLoad, neuron);
     }
 
     public Device withAccelerator(String id) {
-        return new Device(index, node, localIndex, name, id, chip, memory, board, pcieUnderLoad);
+        return new Device(index, node, localIndex, name, id, chip, memory, board, pcieUnderLoad, neuron);
     }
 
     public Device withPcieUnderLoad(PcieLink link) {
-        return new Device(index, node, localIndex, name, accelerator, chip, memory, board, link);
+        return new Device(index, node, localIndex, name, accelerator, chip, memory, board, link, neuron);
     }
 
     /** The best name there is for the model. */
     public String model() {
-        return requireNonNullElse(name, requireNonNullElse(accelerator, "unknown GPU"));
+        return requireNonNullElse(
+                name, requireNonNullElse(accelerator, neuron == null ? "unknown GPU" : "unknown Neuron chip"));
     }
 }

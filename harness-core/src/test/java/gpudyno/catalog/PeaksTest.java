@@ -85,7 +85,7 @@ class PeaksTest {
                 "NVIDIA A30",
                 null,
                 new Device.Chip(8, 0, 56, 1440, 0),
-                new Device.Memory(1, 1, 1215, 3072, true),
+                new Device.Memory(1, 1L, 1215, 3072, true),
                 null,
                 null));
         Peak memory = peak(a30, List.of(), new MemoryStream(0, StreamKind.READ, Engine.KERNEL, 1, false))

@@ -3,7 +3,8 @@ package gpudyno.cli.view;
 import static java.util.Objects.requireNonNull;
 
 import gpudyno.check.Sweep;
-import gpudyno.probe.Plan;
+import gpudyno.probe.CoreSweep;
+import gpudyno.probe.Selection;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
@@ -20,7 +21,7 @@ record CollectiveView(Terminal terminal, Result result) {
     void print() {
         Map<String, List<Sweep>> rows = Sweep.in(result).stream()
                 .sorted(Comparator.comparingInt(
-                        sweep -> Plan.IDS.indexOf(sweep.best().id())))
+                        sweep -> Selection.IDS.indexOf(sweep.best().id())))
                 .collect(Collectors.groupingBy(
                         sweep -> Wording.title(sweep.best()), LinkedHashMap::new, Collectors.toList()));
         if (rows.isEmpty()) {
@@ -33,9 +34,12 @@ record CollectiveView(Terminal terminal, Result result) {
         table.print(terminal);
         terminal.line(
                 "The best bus bandwidth of each sweep, as nccl-tests counts it, and the time of its smallest message.");
+        if (result.measurements().stream().anyMatch(CoreSweep::gave)) {
+            terminal.line("A rank is one logical core, so these are not the rates of a chip or a link.");
+        }
     }
 
-    /** Only pairs of nodes are several alike, and their median stands for them. */
+    /** Only pairs of nodes or of Neuron chips are several alike, and their median stands for them. */
     private List<String> row(List<Sweep> alike) {
         List<Sweep> sorted = alike.stream()
                 .sorted(Comparator.comparingDouble(sweep -> sweep.best().figure()))
@@ -48,12 +52,16 @@ record CollectiveView(Terminal terminal, Result result) {
                 Wording.kind(best) + (alike.size() > 1 ? "; median of " + alike.size() + " pairs" : ""),
                 Wording.figure(best.figure()),
                 best.figure() == 0 ? "" : Numbers.bytes(best.params().count("bytes")),
-                Wording.figure(1e6 * requireNonNull(median.rows().get(0).seconds())),
-                alike.size() > 1
-                        ? Wording.figure(slowest.figure()) + " on "
-                                + result.nodesOf(slowest.devices()).stream()
-                                        .map(result::nodeName)
-                                        .collect(Collectors.joining(" and "))
-                        : "");
+                CoreSweep.ofLink(best)
+                        ? ""
+                        : Wording.figure(
+                                1e6 * requireNonNull(median.rows().get(0).seconds())),
+                alike.size() > 1 ? Wording.figure(slowest.figure()) + " on " + place(slowest) : "");
+    }
+
+    private String place(Measurement pair) {
+        return CoreSweep.ofLink(pair)
+                ? Wording.about(result.devices(), Wording.devices(pair.devices()))
+                : result.nodesOf(pair.devices()).stream().map(result::nodeName).collect(Collectors.joining(" and "));
     }
 }

@@ -1,5 +1,6 @@
 package gpudyno.cli.view;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.probe.Wording;
@@ -47,6 +48,8 @@ public record InventoryView(Terminal terminal) {
             terminal.line("");
             if (result.nodeNames().size() > 1) {
                 nodes(result);
+            } else if (result.devices().get(0).neuron() != null) {
+                chips(result.devices());
             } else {
                 devices(result.devices());
             }
@@ -55,7 +58,7 @@ public record InventoryView(Terminal terminal) {
 
     /** Which pairs have peer access, and over how many NVLinks. */
     public void printLinks(Result result) {
-        if (!result.links().isEmpty()) {
+        if (result.links().stream().anyMatch(link -> !Link.NEURONLINK.equals(link.path()))) {
             terminal.line("");
             terminal.line("Peer access (NVn: over n NVLinks)");
             Matrix.print(
@@ -79,6 +82,35 @@ public record InventoryView(Terminal terminal) {
         byContent.forEach(
                 (content, names) -> table.add(String.valueOf(names.size()), content, Wording.some(names, ", ")));
         table.print(terminal);
+    }
+
+    private void chips(List<Device> chips) {
+        Table table = new Table(
+                "RLRRRLL",
+                List.of(
+                        "Chip",
+                        "Name",
+                        "Memory",
+                        "Physical cores",
+                        "Logical cores",
+                        "Core ids in use",
+                        "NeuronLinks to"));
+        for (Device chip : chips) {
+            Device.Neuron neuron = requireNonNull(chip.neuron());
+            table.add(
+                    String.valueOf(chip.index()),
+                    chip.model(),
+                    Numbers.bytes(requireNonNull(chip.memory()).bytes()),
+                    String.valueOf(neuron.physicalCores()),
+                    String.valueOf(neuron.logicalCores()),
+                    list(neuron.coreIds()),
+                    list(neuron.neighbours()));
+        }
+        table.print(terminal);
+    }
+
+    private static String list(List<Integer> numbers) {
+        return numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 
     private void devices(List<Device> devices) {

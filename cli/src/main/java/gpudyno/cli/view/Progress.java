@@ -3,6 +3,7 @@ package gpudyno.cli.view;
 import gpudyno.probe.Pace;
 import gpudyno.probe.Probe;
 import gpudyno.probe.Wording;
+import gpudyno.result.Device;
 import java.util.List;
 
 /** Shows what is being measured and how long is left. */
@@ -14,21 +15,23 @@ public final class Progress {
     private static final double PRIOR_SECONDS = 5;
 
     private final Terminal terminal;
+    private final List<Device> machine;
     private final List<Probe> probes;
     private final double startSeconds;
     private String loggedGroup = "";
     private double loggedSeconds;
 
     /** Takes the probes that will really run, and the run's clock before the first. */
-    public Progress(Terminal terminal, List<Probe> probes, double startSeconds) {
+    public Progress(Terminal terminal, List<Device> machine, List<Probe> probes, double startSeconds) {
         this.terminal = terminal;
+        this.machine = machine;
         this.probes = probes;
         this.startSeconds = startSeconds;
     }
 
     public void starting(int position, double nowSeconds) {
         Probe probe = probes.get(position);
-        String devices = Wording.devices(probe.devices());
+        String devices = Wording.about(machine, Wording.devices(probe.devices()));
         String text = "[" + (position + 1) + "/" + probes.size() + "] " + probe.id() + " on " + devices + ", about "
                 + Wording.duration(secondsLeft(position, nowSeconds)) + " left";
         String group =

@@ -8,7 +8,7 @@ import gpudyno.catalog.Peak;
 import gpudyno.catalog.Peaks;
 import gpudyno.probe.Engine;
 import gpudyno.probe.PeerProbe;
-import gpudyno.probe.Plan;
+import gpudyno.probe.Selection;
 import gpudyno.probe.Unit;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
@@ -61,7 +61,7 @@ public final class ResultView {
                 "LLRLRRRL", List.of("Probe", "What", heading, "Unit", "Datasheet", "Share", "Spread", "Worst"));
         Map<List<Object>, List<Measurement>> rows = result.measurements().stream()
                 .filter(measurement -> measurement.ok() && !measurement.family().equals("collective"))
-                .sorted(Comparator.comparingInt(measurement -> Plan.IDS.indexOf(measurement.id())))
+                .sorted(Comparator.comparingInt(measurement -> Selection.IDS.indexOf(measurement.id())))
                 .collect(Collectors.groupingBy(
                         measurement -> List.of(measurement.id(), Wording.kind(measurement), peaks.of(measurement)),
                         LinkedHashMap::new,
@@ -74,6 +74,18 @@ public final class ResultView {
         table.print(terminal);
         terminal.line(
                 "Medians over samples and devices. Spread: the samples' interquartile range. GB is 10^9 bytes; TFLOPS are dense.");
+        rows.values().stream()
+                .map(alike -> alike.get(0))
+                .flatMap(first -> peaks
+                        .ceiling(first)
+                        .filter(ceiling -> ceiling.engines() < ceiling.datasheet())
+                        .map(ceiling -> "The " + ceiling.engineName() + " reach at most "
+                                + Numbers.text(ceiling.engines()) + " of a chip's " + Numbers.text(ceiling.datasheet())
+                                + " " + first.unit() + ", which is "
+                                + Wording.percent(ceiling.engines() / ceiling.datasheet()) + ".")
+                        .stream())
+                .distinct()
+                .forEach(terminal::line);
         if (rows.values().stream()
                 .anyMatch(alike -> peaks.of(alike.get(0)).filter(Peak::derived).isPresent())) {
             terminal.line("~ The catalog lacks this GPU, so the peak is derived from what its driver reports.");
@@ -105,7 +117,10 @@ public final class ResultView {
                 peak.map(known -> Math.round(100 * median / known.value()) + "%")
                         .orElse(""),
                 String.format(Locale.ROOT, "%.1f%%", 100 * spread),
-                alike.size() > 1 ? Wording.figure(worst.figure()) + " on " + Wording.devices(worst.devices()) : "");
+                alike.size() > 1
+                        ? Wording.figure(worst.figure()) + " on "
+                                + Wording.about(result.devices(), Wording.devices(worst.devices()))
+                        : "");
     }
 
     /** The copy engine's pushes, which both profiles measure. */

@@ -120,6 +120,16 @@ public record SpecsView(Terminal terminal, Catalog catalog) {
                         table.add("Host link, one way", Numbers.text(rate) + " GB/s", "derived from the link above"));
         table.print(terminal);
         terminal.line("");
+        if (!accelerator.disputes().isEmpty()) {
+            terminal.line(Terminal.Style.HEADING, "Other published figures");
+            accelerator
+                    .disputes()
+                    .forEach(other -> terminal.line(other.quantity().label() + ", " + exact(other.value()) + " and not "
+                            + exact(accelerator.value(other.quantity()).orElseThrow()) + " "
+                            + other.quantity().unit() + ": " + other.explanation() + ". "
+                            + marks(other.sources(), sources)));
+            terminal.line("");
+        }
         IntStream.range(0, sources.size())
                 .forEach(i -> terminal.line("[" + (i + 1) + "] " + catalog.source(sources.get(i))));
     }

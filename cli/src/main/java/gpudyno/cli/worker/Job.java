@@ -11,7 +11,11 @@ import gpudyno.host.SystemFiles;
 import gpudyno.measure.Backend;
 import gpudyno.mock.Fault;
 import gpudyno.mock.MockBackend;
+import gpudyno.neuron.NccomBackend;
+import gpudyno.neuron.NeuronBackend;
+import gpudyno.probe.CoreSweep;
 import gpudyno.probe.DeviceChoice;
+import gpudyno.probe.Probe;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,9 @@ public record Job(Kind kind, DeviceChoice devices, @Nullable Mock mock) {
     /** The backends. */
     public enum Kind {
         CUDA,
+        NEURON,
+        /** Neuron collectives, in a worker that holds no core. */
+        NCCOM,
         CPU,
         MOCK
     }
@@ -33,9 +40,16 @@ public record Job(Kind kind, DeviceChoice devices, @Nullable Mock mock) {
 
     public static final Job HOST = new Job(Kind.CPU, DeviceChoice.ALL, null);
 
+    /** The job whose worker takes this probe. */
+    Job suiting(Probe probe) {
+        return kind == Kind.NEURON && probe instanceof CoreSweep ? new Job(Kind.NCCOM, devices, null) : this;
+    }
+
     Backend open() {
         return switch (kind) {
             case CUDA -> new CudaBackend(new JCudaBinding(), devices, SystemFiles.LIVE, System.getenv());
+            case NEURON -> new NeuronBackend(devices, SystemFiles.LIVE, System.getenv());
+            case NCCOM -> new NccomBackend(devices, SystemFiles.LIVE, System.getenv());
             case CPU -> new CpuBackend();
             case MOCK -> openMock(requireNonNull(mock));
         };

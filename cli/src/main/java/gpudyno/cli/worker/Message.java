@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import gpudyno.cuda.blas.CublasInstall;
 import gpudyno.cuda.nccl.NcclInstall;
 import gpudyno.measure.Seat;
+import gpudyno.probe.Graph;
 import gpudyno.probe.Inventory;
 import gpudyno.probe.Obstacle;
 import gpudyno.probe.Probe;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One line of JSON between the command and its worker. Every request but the last gets one reply. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.MINIMAL_CLASS)
@@ -37,6 +39,10 @@ sealed interface Message {
     record Leave() implements Message {}
 
     record Done() implements Message {}
+
+    record Compile(Graph graph) implements Message {}
+
+    record Compiled(@Nullable Obstacle obstacle) implements Message {}
 
     record Measure(Probe probe) implements Message {}
 

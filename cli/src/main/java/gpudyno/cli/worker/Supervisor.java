@@ -6,9 +6,12 @@ import gpudyno.cuda.blas.CublasInstall;
 import gpudyno.cuda.nccl.NcclInstall;
 import gpudyno.measure.ProbeException;
 import gpudyno.measure.Seat;
+import gpudyno.neuron.tool.NeffCompiler;
 import gpudyno.probe.Collective;
+import gpudyno.probe.Graph;
 import gpudyno.probe.HostMemory;
 import gpudyno.probe.Inventory;
+import gpudyno.probe.NeffRun;
 import gpudyno.probe.Obstacle;
 import gpudyno.probe.Probe;
 import gpudyno.probe.StreamKind;
@@ -17,7 +20,9 @@ import gpudyno.result.Finding;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +53,7 @@ public final class Supervisor implements AutoCloseable {
     private final double graceSeconds;
     private final Consumer<String> workerOutput;
     private final CompletableFuture<Boolean> interruption = new CompletableFuture<>();
+    private final Map<Graph, Obstacle> uncompilable = new HashMap<>();
     private volatile @Nullable Worker worker;
     private @Nullable Role role;
     private @Nullable CublasInstall loaded;
@@ -84,13 +90,17 @@ public final class Supervisor implements AutoCloseable {
         } catch (ProbeException e) {
             return Inventory.withoutDevices(Finding.fail(
                     Inventory.UNUSABLE,
-                    "opening the devices failed: " + e.getMessage() + "; see whether nvidia-smi works"));
+                    "opening the devices failed: " + e.getMessage() + "; see whether "
+                            + (job.kind() == Job.Kind.NEURON ? "neuron-ls" : "nvidia-smi") + " works"));
         }
     }
 
     /** Never throws for the probe's sake: whatever goes wrong is in the measurements. */
     public List<Measurement> measure(Probe probe, Optional<CublasInstall> cublas) {
         try {
+            if (probe instanceof NeffRun run) {
+                compile(run);
+            }
             ready(probe);
             cublas.filter(install -> !install.equals(loaded)).ifPresent(this::load);
             Message.Measured reply = ask(new Message.Measure(probe), Message.Measured.class, deadlineSeconds(probe));
@@ -172,6 +182,22 @@ public final class Supervisor implements AutoCloseable {
         return reply;
     }
 
+    /** A graph that fails is not tried again for each core. */
+    private void compile(NeffRun run) {
+        if (!uncompilable.containsKey(run.graph())) {
+            ready(run);
+            Optional.ofNullable(ask(
+                                    new Message.Compile(run.graph()),
+                                    Message.Compiled.class,
+                                    NeffCompiler.LONGEST_SECONDS + graceSeconds)
+                            .obstacle())
+                    .ifPresent(obstacle -> uncompilable.put(run.graph(), obstacle));
+        }
+        Optional.ofNullable(uncompilable.get(run.graph())).ifPresent(obstacle -> {
+            throw new ProbeException(obstacle);
+        });
+    }
+
     private void ready(Probe probe) {
         if (probe instanceof Collective) {
             if (worker == null) {
@@ -186,14 +212,17 @@ public final class Supervisor implements AutoCloseable {
         if (probe instanceof HostMemory memory) {
             become(new Role(Job.HOST, true), hostJvm(memory));
         } else {
-            become(new Role(job, probe.timedByJmh()), DEVICE_JVM);
+            become(new Role(job.suiting(probe), probe.timedByJmh()), DEVICE_JVM);
         }
     }
 
     private double deadlineSeconds(Probe probe) {
         return job.kind() == Job.Kind.MOCK
                 ? graceSeconds
-                : graceSeconds + 2 * probe.pace().expectedSeconds() + (probe instanceof Collective ? ABORT_SECONDS : 0);
+                : graceSeconds
+                        + 2 * probe.pace().expectedSeconds()
+                        + probe.extraSeconds()
+                        + (probe instanceof Collective ? ABORT_SECONDS : 0);
     }
 
     /** The mock needs no library. */

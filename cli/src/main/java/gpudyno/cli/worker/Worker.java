@@ -2,6 +2,7 @@ package gpudyno.cli.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import gpudyno.host.Processes;
 import gpudyno.measure.ProbeException;
 import gpudyno.result.Cause;
 import gpudyno.result.InputException;
@@ -55,7 +56,7 @@ final class Worker implements AutoCloseable {
         try {
             process = builder.start();
         } catch (IOException e) {
-            PrivateFolder.delete(folder);
+            Processes.deleteTree(folder);
             throw new InputException("cannot start a worker process: " + e.getMessage(), e);
         }
         relay = pump(process.errorReader(UTF_8), output, () -> {});
@@ -92,7 +93,7 @@ final class Worker implements AutoCloseable {
 
     /** Safe from any thread. A process stuck in the kernel may not die, so waiting for it ends too. */
     void kill() {
-        process.toHandle().destroyForcibly();
+        Processes.killWithDescendants(process.toHandle());
         replies.add(Optional.empty());
     }
 
@@ -113,7 +114,7 @@ final class Worker implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        PrivateFolder.delete(folder);
+        Processes.deleteTree(folder);
     }
 
     private String fate() {

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import gpudyno.cuda.CudaBackend;
 import gpudyno.cuda.blas.Cublas;
 import gpudyno.cuda.nccl.Nccl;
+import gpudyno.host.Processes;
 import gpudyno.measure.Backend;
 import gpudyno.measure.ProbeException;
 import gpudyno.measure.Sampler;
+import gpudyno.probe.Graph;
 import gpudyno.probe.Obstacle;
 import gpudyno.result.Cause;
 import gpudyno.result.Measurement;
@@ -76,6 +78,9 @@ public final class WorkerMain {
             Nccl nccl = ((CudaBackend) backend).load(load.install());
             return new Message.Loaded(nccl.software(), nccl.standIn());
         }
+        if (request instanceof Message.Compile compile) {
+            return compile(compile.graph(), backend);
+        }
         if (request instanceof Message.NewGroupId) {
             return new Message.GroupId(backend.newGroupId());
         }
@@ -87,6 +92,16 @@ public final class WorkerMain {
         return new Message.Done();
     }
 
+    /** Not a refusal, which would cost the worker: the runtime is as it was. */
+    private static Message compile(Graph graph, Backend backend) {
+        try {
+            backend.compile(graph);
+            return new Message.Compiled(null);
+        } catch (ProbeException e) {
+            return new Message.Compiled(e.obstacle());
+        }
+    }
+
     /** Stdin ends only when the command has died, and then the worker must not outlive it, even in a hung call. */
     private static void listen(BlockingQueue<Message> requests, Path folder) {
         try (BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
@@ -96,7 +111,8 @@ public final class WorkerMain {
         } catch (IOException e) {
             System.err.println("cannot read a request: " + e);
         }
-        PrivateFolder.delete(folder);
+        ProcessHandle.current().children().forEach(Processes::killWithDescendants);
+        Processes.deleteTree(folder);
         Runtime.getRuntime().halt(1);
     }
 }

@@ -4,7 +4,7 @@ import com.sun.jna.Memory;
 import gpudyno.cuda.driver.Gpu;
 import gpudyno.cuda.driver.JCudaBinding;
 import gpudyno.cuda.driver.RawPointer;
-import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.Resources;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Shape;
 import java.util.HashMap;

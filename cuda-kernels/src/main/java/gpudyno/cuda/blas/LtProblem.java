@@ -3,7 +3,7 @@ package gpudyno.cuda.blas;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.IntByReference;
 import com.sun.jna.ptr.PointerByReference;
-import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.Resources;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Shape;
 import java.nio.ByteBuffer;

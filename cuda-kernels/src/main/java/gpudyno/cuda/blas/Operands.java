@@ -1,7 +1,7 @@
 package gpudyno.cuda.blas;
 
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.Resources;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Shape;
 import gpudyno.result.Numbers;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import gpudyno.measure.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package gpudyno.cuda.nccl;
 
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.Resources;
 import gpudyno.measure.Seat;
 import gpudyno.result.Numbers;
 import java.util.ArrayList;

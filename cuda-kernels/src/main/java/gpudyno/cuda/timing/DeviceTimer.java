@@ -1,8 +1,8 @@
 package gpudyno.cuda.timing;
 
 import gpudyno.cuda.driver.Kernel;
-import gpudyno.cuda.driver.Resources;
 import gpudyno.measure.ProbeException;
+import gpudyno.measure.Resources;
 import gpudyno.result.Cause;
 import java.util.Collections;
 import java.util.List;

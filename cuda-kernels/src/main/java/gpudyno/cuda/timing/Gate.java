@@ -3,7 +3,7 @@ package gpudyno.cuda.timing;
 import com.sun.jna.Pointer;
 import gpudyno.cuda.driver.Gpu;
 import gpudyno.cuda.driver.Kernel;
-import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.Resources;
 
 /** A flag in host memory on which gate kernels wait, so that submitting work is over before its timing starts. */
 public final class Gate {

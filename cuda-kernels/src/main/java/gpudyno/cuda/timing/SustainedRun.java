@@ -1,7 +1,7 @@
 package gpudyno.cuda.timing;
 
-import gpudyno.cuda.driver.Resources;
 import gpudyno.measure.Clock;
+import gpudyno.measure.Resources;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,11 +1,11 @@
 package gpudyno.cuda.workload;
 
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.timing.DeviceTimer;
 import gpudyno.cuda.timing.Gate;
 import gpudyno.cuda.timing.Lane;
 import gpudyno.cuda.timing.Timer;
+import gpudyno.measure.Resources;
 import gpudyno.measure.Workload;
 import gpudyno.result.Params;
 import java.util.List;

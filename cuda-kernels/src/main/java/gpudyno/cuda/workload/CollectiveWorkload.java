@@ -3,11 +3,11 @@ package gpudyno.cuda.workload;
 import static java.util.Objects.requireNonNull;
 
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.nccl.Communicator;
 import gpudyno.cuda.nccl.Rank;
 import gpudyno.cuda.timing.HostTimer;
 import gpudyno.measure.LaneReport;
+import gpudyno.measure.Resources;
 import gpudyno.measure.Workload;
 import gpudyno.probe.Collective;
 import gpudyno.probe.CollectiveKind;

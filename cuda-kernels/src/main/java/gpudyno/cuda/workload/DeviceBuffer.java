@@ -1,7 +1,7 @@
 package gpudyno.cuda.workload;
 
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.Resources;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;

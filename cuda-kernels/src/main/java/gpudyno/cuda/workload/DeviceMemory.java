@@ -1,10 +1,10 @@
 package gpudyno.cuda.workload;
 
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.timing.DeviceTimer;
 import gpudyno.cuda.timing.Gate;
 import gpudyno.cuda.timing.Lane;
+import gpudyno.measure.Resources;
 import gpudyno.measure.Workload;
 import gpudyno.probe.Engine;
 import gpudyno.probe.MemoryStream;

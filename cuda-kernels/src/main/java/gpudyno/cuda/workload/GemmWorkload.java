@@ -2,13 +2,13 @@ package gpudyno.cuda.workload;
 
 import gpudyno.cuda.blas.Cublas;
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.timing.DeviceTimer;
 import gpudyno.cuda.timing.Gate;
 import gpudyno.cuda.timing.HostTimer;
 import gpudyno.cuda.timing.SustainedRun;
 import gpudyno.cuda.timing.Timer;
 import gpudyno.measure.LaneReport;
+import gpudyno.measure.Resources;
 import gpudyno.measure.Workload;
 import gpudyno.probe.Gemm;
 import gpudyno.result.Params;

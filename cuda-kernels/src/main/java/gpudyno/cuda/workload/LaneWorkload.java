@@ -1,9 +1,9 @@
 package gpudyno.cuda.workload;
 
-import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.timing.Lane;
 import gpudyno.cuda.timing.Timer;
 import gpudyno.measure.LaneReport;
+import gpudyno.measure.Resources;
 import gpudyno.measure.Workload;
 import gpudyno.result.Params;
 import java.util.List;

@@ -1,9 +1,9 @@
 package gpudyno.cuda.workload;
 
 import gpudyno.cuda.driver.Kernel;
-import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.timing.DeviceTimer;
 import gpudyno.cuda.timing.Gate;
+import gpudyno.measure.Resources;
 import gpudyno.result.Params;
 import java.util.List;
 

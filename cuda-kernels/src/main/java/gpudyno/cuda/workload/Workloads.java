@@ -2,10 +2,10 @@ package gpudyno.cuda.workload;
 
 import gpudyno.cuda.blas.Cublas;
 import gpudyno.cuda.driver.Gpu;
-import gpudyno.cuda.driver.Resources;
 import gpudyno.cuda.nccl.Communicator;
 import gpudyno.cuda.timing.Gate;
 import gpudyno.measure.ProbeException;
+import gpudyno.measure.Resources;
 import gpudyno.measure.Seat;
 import gpudyno.measure.Workload;
 import gpudyno.probe.Collective;

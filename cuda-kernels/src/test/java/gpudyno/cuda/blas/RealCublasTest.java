@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.jna.Native;
 import gpudyno.cuda.driver.JCudaBinding;
-import gpudyno.cuda.driver.Resources;
+import gpudyno.measure.Resources;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Shape;
 import java.nio.file.Path;

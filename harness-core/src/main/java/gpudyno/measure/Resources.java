@@ -1,4 +1,4 @@
-package gpudyno.cuda.driver;
+package gpudyno.measure;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,11 +27,19 @@ public final class Resources implements AutoCloseable {
         releases.push(release);
     }
 
-    /** Stops at the first failure: a context that refuses to free is broken, and its process is replaced. */
+    /** Releases all, and then throws the first failure. */
     @Override
     public void close() {
+        RuntimeException first = null;
         while (!releases.isEmpty()) {
-            releases.pop().run();
+            try {
+                releases.pop().run();
+            } catch (RuntimeException e) {
+                first = first == null ? e : first;
+            }
+        }
+        if (first != null) {
+            throw first;
         }
     }
 }

@@ -1,0 +1,200 @@
+package gpudyno.importing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import gpudyno.Logs;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Json;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import gpudyno.result.Status;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class NeuronImportTest {
+    private static final String COMMAND =
+            "$ /opt/aws/neuron/bin/nccom-test --nworkers=8 -b 1kb \\\n  -e 1gb -d fp32 redsct\n";
+
+    /** In GiB/s. */
+    private static final String TABLE = """
+               size(B)    count(elems)    type    time(us)    algbw(GB/s)    busbw(GB/s)
+                  1024             256    fp32          40           0.02           0.02
+            1073741824       268435456    fp32       20000          50.00          43.75
+            Avg bus bandwidth:      21.8854GB/s
+            """;
+
+    private static final String REPORT = """
+            {
+              "results": [
+                {"size(B)": 4000000, "type": "bf16", "algbw(GB/s)": 40.0, "busbw(GB/s)": 76.66666666666667, "time:avg(us)": 100.0}
+              ]
+            }
+            """;
+
+    private static final String LISTING = """
+            instance-type: inf2.24xlarge
+            instance-id: i-0123secret
+            +--------+--------+----------+--------+-----------+--------------+----------+------+
+            | NEURON | NEURON |  NEURON  | NEURON | CONNECTED |     PCI      |   CPU    | NUMA |
+            | DEVICE | CORES  | CORE IDS | MEMORY |  DEVICES  |     BDF      | AFFINITY | NODE |
+            +--------+--------+----------+--------+-----------+--------------+----------+------+
+            """
+            + IntStream.range(0, 6)
+                    .mapToObj(chip -> "| %d | 2 | %d-%d | 32 GB | %d, %d | 0000:1%d:00.0 | 0-23,48-71 | %d |\n"
+                            .formatted(chip, 2 * chip, 2 * chip + 1, (chip + 5) % 6, (chip + 1) % 6, chip, chip / 3))
+                    .collect(Collectors.joining());
+
+    private static final String JSON_LISTING = """
+            [
+              {"neuron_device": 0, "bdf": "11:00.0", "connected_to": null, "nc_count": 8, "logical_neuroncore_config": 1,
+               "memory_size": 103079215104, "neuron_processes": [{"pid": 7, "command": "secret"}]}
+            ]
+            """;
+
+    private static Measurement last(Result result) {
+        return result.measurements().get(result.measurements().size() - 1);
+    }
+
+    private static List<String> kinds(Result result) {
+        return result.findings().stream().map(Finding::kind).toList();
+    }
+
+    @Test
+    void bandwidthIsWorkedOutFromSizeAndTime() {
+        Result result = Logs.read(COMMAND + TABLE);
+
+        assertThat(last(result).id()).isEqualTo("collective.reduce_scatter");
+        assertThat(last(result).figure()).isEqualTo(46.9762);
+        assertThat(last(result).seconds()).isEqualTo(0.02);
+        assertThat(last(result).params().asMap())
+                .containsEntry("ranks", 8L)
+                .containsEntry("nodes", 1L)
+                .containsEntry("dtype", "float");
+        assertThat(kinds(result)).containsExactly("converted");
+    }
+
+    @Test
+    void withoutItsCommandATableGivesWhatItsColumnsShowAndNoMore() {
+        Result gathering = Logs.read(TABLE);
+        Result reducing = Logs.read(REPORT);
+
+        assertThat(last(gathering).id()).isEqualTo("collective.unknown");
+        assertThat(last(gathering).params().count("ranks")).isEqualTo(8);
+        assertThat(last(gathering).figure()).isEqualTo(46.9762);
+        assertThat(gathering.findings().get(1).message())
+                .contains("all_gather or reduce_scatter or alltoall on 8 ranks");
+        assertThat(last(reducing).id() + " " + last(reducing).params().count("ranks") + " "
+                        + last(reducing).figure())
+                .isEqualTo("collective.all_reduce 24 76.6667");
+    }
+
+    @Test
+    void theColumnsWinOverTheCommandOfAnotherRun() {
+        Measurement row = last(Logs.read("nccom-test -r 32 allr\n" + TABLE));
+
+        assertThat(row.id() + " " + row.params().count("ranks") + " " + row.figure())
+                .isEqualTo("collective.unknown 8 46.9762");
+    }
+
+    @Test
+    void aTableCutAnywhereGivesNoOtherFigure() {
+        String log = COMMAND + TABLE;
+        List<String> whole = Logs.figures(Logs.read(log));
+        for (int end = log.indexOf("1073741824"); end < log.indexOf("bandwidth:"); end++) {
+            Result cut = Logs.read(log.substring(0, end));
+            assertThat(whole).containsAll(Logs.figures(cut));
+            assertThat(kinds(cut)).contains("cut-off");
+        }
+    }
+
+    @Test
+    void aRowThatDoesNotAddUpIsLeftOut() {
+        Result result = Logs.read(COMMAND + TABLE.replace("20000", "2000"));
+
+        assertThat(result.measurements()).hasSize(1);
+        assertThat(kinds(result)).contains("cut-off");
+    }
+
+    @Test
+    void failuresAreKeptAndAnUnplacedErrorTakesEveryFigure() {
+        String failed = TABLE.replaceFirst("268435456.*", "Failure running neuron-bench - log file /tmp/x.log");
+
+        assertThat(Logs.read(COMMAND + failed + "1 errors found - test failed").measurements())
+                .extracting(Measurement::status)
+                .containsExactly(Status.OK, Status.FAILED);
+        assertThat(Logs.read(COMMAND + TABLE + "1 errors found - test failed").measurements())
+                .hasSize(2)
+                .noneMatch(Measurement::ok);
+        assertThat(last(Logs.read(COMMAND + "Neuron DKMS Driver is not running!"))
+                        .reason())
+                .contains("driver is not running");
+    }
+
+    @Test
+    void aListingGivesChipsCoresAndLinksAndNothingPrivate() {
+        Result table = Logs.read(LISTING);
+        Result json = Logs.read(JSON_LISTING);
+
+        assertThat(table.instance()).isEqualTo("inf2.24xlarge");
+        assertThat(table.links()).hasSize(6);
+        assertThat(table.devices().get(5).neuron()).isEqualTo(new Device.Neuron(2, 2, List.of(10, 11), List.of(4, 0)));
+        assertThat(table.devices().get(5).board().numaNode()).isEqualTo(1);
+        assertThat(table.devices().get(5).memory().bytes()).isEqualTo(32 * Numbers.GIB);
+        assertThat(json.devices().get(0).accelerator()).isEqualTo("trainium2");
+        assertThat(json.devices().get(0).neuron()).isEqualTo(new Device.Neuron(8, 8, List.of(), List.of()));
+        assertThat(Json.pretty(List.of(table, json))).doesNotContain("secret");
+        assertThatThrownBy(() -> Logs.read(JSON_LISTING.replace("nc_count", "cores")))
+                .hasMessageContaining("nc_count");
+    }
+
+    @Test
+    void ranksAreCoresAndArePlacedOnTheirChips() {
+        Stated trn2 = new Stated(null, "trn2.48xlarge", null, null);
+        Result twoNodes = Logs.read(new Stated(null, "inf2.24xlarge", null, null), REPORT);
+
+        assertThat(last(Logs.read(LISTING, COMMAND + TABLE)).devices()).containsExactly(0, 1, 2, 3);
+        assertThat(last(Logs.read(trn2, COMMAND + TABLE)).devices()).containsExactly(0, 1);
+        assertThat(Logs.complaints(Logs.check(Logs.read(trn2, COMMAND + TABLE), trn2)))
+                .isEmpty();
+        assertThat(twoNodes.nodesOf(last(twoNodes).devices())).containsExactly(0, 1);
+        assertThat(twoNodes.devices()).hasSize(12);
+    }
+
+    @Test
+    void aChipOrLinkThatIsMissingIsFound() {
+        Stated type = new Stated(null, "inf2.48xlarge", null, null);
+
+        assertThat(Logs.complaints(Logs.check(Logs.read(type, LISTING), type))).containsExactly("fail missing-gpu []");
+        assertThat(Logs.complaints(Logs.check(Logs.read(LISTING.replace("| 1, 3 |", "| 1 |")), Stated.NOTHING)))
+                .containsExactly("warn missing-neuronlinks [2]");
+    }
+
+    static Stream<String> ways() {
+        return Logs.ways().keySet().stream();
+    }
+
+    @ParameterizedTest
+    @MethodSource("ways")
+    void aLogReadsTheSameHoweverItWasSaved(String way) {
+        for (String log : List.of(COMMAND + TABLE, REPORT, LISTING, JSON_LISTING)) {
+            // No tool colours its JSON, and a no-break space is no JSON.
+            if (log.contains("{") && Set.of("no-break spaces", "colour").contains(way)) {
+                continue;
+            }
+            Result clean = Logs.read(log);
+            Result saved = Logs.read(Logs.ways().get(way).apply(log));
+            assertThat(Logs.figures(saved)).isEqualTo(Logs.figures(clean));
+            assertThat(saved.devices()).isEqualTo(clean.devices());
+        }
+    }
+}

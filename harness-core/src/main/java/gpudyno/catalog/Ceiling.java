@@ -1,0 +1,45 @@
+package gpudyno.catalog;
+
+import gpudyno.probe.GemmType;
+import gpudyno.result.Measurement;
+import java.util.Optional;
+
+/**
+ * The most that a Neuron chip's engines can do, which is often well under the datasheet's figure.
+ *
+ * @param datasheet this and {@code engines} are for the whole chip
+ * @param engineName what sets the limit
+ * @param share of the chip's cores that ran
+ */
+public record Ceiling(double datasheet, double engines, String engineName, double share) {
+
+    /** Present for the memory and GEMM figures of a Neuron chip. */
+    public static Optional<Ceiling> of(Accelerator chip, Measurement measurement) {
+        double share = Peaks.share(measurement);
+        if (Peaks.ofMemory(measurement)) {
+            return chip.value(Quantity.DMA_BANDWIDTH)
+                    .map(dma -> new Ceiling(
+                            chip.value(Quantity.MEMORY_BANDWIDTH).orElseThrow(), dma, "DMA engines", share));
+        }
+        return Peaks.typeOf(measurement)
+                .flatMap(type -> engine(type)
+                        .flatMap(chip::value)
+                        .map(engines ->
+                                new Ceiling(chip.tflops(type).orElseThrow(), engines, "tensor engines", share)));
+    }
+
+    /** For the cores that ran. */
+    public double value() {
+        return Math.min(datasheet, engines) * share;
+    }
+
+    private static Optional<Quantity> engine(GemmType type) {
+        return Optional.ofNullable(
+                switch (type) {
+                    case BF16, FP16, TF32 -> Quantity.TENSOR_ENGINES_BF16;
+                    case FP32 -> Quantity.TENSOR_ENGINES_FP32;
+                    case FP8 -> Quantity.TENSOR_ENGINES_FP8;
+                    default -> null;
+                });
+    }
+}

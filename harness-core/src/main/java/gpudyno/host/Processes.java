@@ -1,0 +1,30 @@
+package gpudyno.host;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Clears up after child processes. */
+public final class Processes {
+    private Processes() {}
+
+    /** A tool's children would otherwise keep a device. They are listed first, while they are still its own. */
+    public static void killWithDescendants(ProcessHandle process) {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        process.destroyForcibly();
+        descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    /** Follows no link. What cannot be deleted is left to the system's clean-up. */
+    public static void deleteTree(Path path) {
+        if (!Files.isSymbolicLink(path)) {
+            Stream.of(requireNonNullElse(path.toFile().listFiles(), new File[0]))
+                    .forEach(file -> deleteTree(file.toPath()));
+        }
+        path.toFile().delete();
+    }
+}

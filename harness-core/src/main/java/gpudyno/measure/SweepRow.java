@@ -1,0 +1,34 @@
+package gpudyno.measure;
+
+import gpudyno.probe.CoreSweep;
+import gpudyno.probe.Obstacle;
+import gpudyno.probe.Reading;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Params;
+import java.util.Optional;
+
+/** One size of a collective that another program timed: its time, or why there is none. */
+public record SweepRow(long bytes, double seconds, Optional<Obstacle> obstacle) {
+
+    public static SweepRow timed(long bytes, double seconds) {
+        return new SweepRow(bytes, seconds, Optional.empty());
+    }
+
+    public static SweepRow without(long bytes, Obstacle obstacle) {
+        return new SweepRow(bytes, Double.NaN, Optional.of(obstacle));
+    }
+
+    Measurement measurement(CoreSweep sweep, Params details) {
+        Reading reading = sweep.reading(bytes);
+        return obstacle.map(known -> reading.without(known.cause(), known.reason()))
+                .orElseGet(() -> Measurement.of(
+                        reading.id(),
+                        reading.devices(),
+                        Numbers.stored(reading.unit().figure(sweep.work(bytes), seconds)),
+                        reading.unit().symbol(),
+                        Numbers.stored(seconds),
+                        reading.params(),
+                        details));
+    }
+}

@@ -1,0 +1,82 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>gpudyno</groupId>
+    <artifactId>gpudyno-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>neuron-bridge</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>gpudyno</groupId>
+      <artifactId>harness-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-javalite</artifactId>
+      <version>4.36.2</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- The C includes this header, so a native method that differs from it does not compile. -->
+              <compilerArgs combine.children="append">
+                <arg>-h</arg>
+                <arg>${project.build.directory}/jni</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bridge</id>
+            <phase>compile</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${project.basedir}/src/main/c/build</executable>
+              <arguments>
+                <argument>${java.home}</argument>
+                <argument>${project.build.directory}/jni</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>stand-ins</id>
+            <phase>test-compile</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <executable>${project.basedir}/src/test/c/build</executable>
+              <arguments><argument>${project.build.directory}/stand-ins</argument></arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <LD_LIBRARY_PATH>${project.build.directory}/stand-ins/lib</LD_LIBRARY_PATH>
+            <!-- By its name alone, because a path to preload cannot hold a space. -->
+            <LD_PRELOAD>libstand-in-clock.so</LD_PRELOAD>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,26 @@
+package gpudyno.neuron.runtime;
+
+import gpudyno.measure.ProbeException;
+import gpudyno.result.Cause;
+import java.util.Optional;
+
+/** A call into the runtime that did not succeed. */
+public final class NrtException extends ProbeException {
+    private static final long serialVersionUID = 1;
+
+    private final int code;
+
+    /** The native library calls this. */
+    NrtException(String function, int code) {
+        super(
+                NrtStatus.of(code).map(NrtStatus::cause).orElse(Cause.ERROR),
+                function + " returned "
+                        + NrtStatus.of(code).map(NrtStatus::description).orElse("status " + code));
+        this.code = code;
+    }
+
+    /** Absent for a status that is newer than this program. */
+    public Optional<NrtStatus> status() {
+        return NrtStatus.of(code);
+    }
+}

@@ -1,0 +1,131 @@
+package gpudyno.neuron.tool;
+
+import gpudyno.measure.ProbeException;
+import gpudyno.measure.SweepRow;
+import gpudyno.measure.Workload;
+import gpudyno.neurontools.NccomRow;
+import gpudyno.probe.CollectiveKind;
+import gpudyno.probe.CoreSweep;
+import gpudyno.probe.Obstacle;
+import gpudyno.result.Cause;
+import gpudyno.result.Json;
+import gpudyno.result.Numbers;
+import gpudyno.result.Params;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Runs a sweep through {@code nccom-test}, and takes only sizes and times from it. */
+public record NccomTest(Tool tool) {
+    public static final String MISSING =
+            "no nccom-test was found; install aws-neuronx-tools and aws-neuronx-collectives";
+
+    /** Above this much in all, a random check would have the tool's Python hold and add up gigabytes. */
+    private static final long MOST_RANDOM_BYTES = 4 * Numbers.GIB;
+
+    private static final Pattern FAILED_SIZE = Pattern.compile("(\\d{1,18})\\s+Failure running .*?log file (\\S+)");
+    private static final Pattern ERRORS = Pattern.compile("(\\d{1,9}) errors found");
+    private static final Pattern REFUSAL = Pattern.compile("(?im)^.*(unsupported|not supported).*$");
+
+    /**
+     * Runs it.
+     *
+     * @param partners for a send-receive, each rank's partner
+     * @throws ProbeException if no figure of the run can be trusted
+     */
+    public Workload.Reported run(CoreSweep sweep, List<Integer> partners, Map<String, String> variables) {
+        String check = sweep.largest() * sweep.jobCores().size() <= MOST_RANDOM_BYTES ? "random" : "all_ones";
+        try (Scratch scratch = Scratch.create()) {
+            List<String> arguments = arguments(sweep, check);
+            if (!partners.isEmpty()) {
+                List<List<Integer>> pairs = IntStream.range(0, partners.size())
+                        .mapToObj(rank -> List.of(rank, partners.get(rank)))
+                        .toList();
+                Json.MAPPER.writeValue(
+                        scratch.folder().resolve("pairs.json").toFile(), Map.of("src_target_pairs", List.of(pairs)));
+                arguments.addAll(List.of("--custom-src-target-pairs", "pairs.json"));
+            }
+            Tool.Output output = tool.run(arguments, variables, scratch, CoreSweep.LONGEST_SECONDS);
+            return new Workload.Reported(
+                    rows(output, scratch),
+                    Params.of("timer", CoreSweep.TOOL)
+                            .with("operation", arguments.get(0))
+                            .with("check", check));
+        } catch (IOException e) {
+            throw new ProbeException(Cause.ERROR, "cannot read what nccom-test wrote: " + e.getMessage());
+        }
+    }
+
+    /** The operation goes first, because options that take a list would swallow it. */
+    private static List<String> arguments(CoreSweep sweep, String check) {
+        List<Long> sizes = sweep.sizes();
+        return Stream.of(
+                        sweep.kind() == CollectiveKind.SENDRECV
+                                ? "permute"
+                                : sweep.kind().name().toLowerCase(Locale.ROOT),
+                        "-r",
+                        sweep.jobCores().size(),
+                        "-b",
+                        sizes.get(0),
+                        "-e",
+                        sweep.largest(),
+                        "-f",
+                        sizes.size() > 1 ? sizes.get(1) / sizes.get(0) : 2,
+                        "-d",
+                        "fp32",
+                        "--check",
+                        check,
+                        "--non-interactive",
+                        "--report-to-json-file",
+                        "report.json")
+                .map(String::valueOf)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private static List<SweepRow> rows(Tool.Output output, Scratch scratch) throws IOException {
+        Map<Long, SweepRow> rows = new TreeMap<>();
+        for (Matcher failed = FAILED_SIZE.matcher(output.all()); failed.find(); ) {
+            long bytes = Long.parseLong(failed.group(1));
+            rows.put(bytes, SweepRow.without(bytes, obstacle(scratch.text(failed.group(2)) + "\n" + failed.group())));
+        }
+        // An error that no failed size accounts for may be a failed check, whose row still has a time.
+        Matcher errors = ERRORS.matcher(output.all());
+        if (errors.find() ? Integer.parseInt(errors.group(1)) != rows.size() : output.status() != 0) {
+            throw new ProbeException(obstacle(output.all()));
+        }
+        for (NccomRow row : NccomRow.allOf(Json.MAPPER.readTree(scratch.text("report.json")))) {
+            if (row.bytes() > 0) {
+                rows.putIfAbsent(
+                        row.bytes(),
+                        row.seconds()
+                                .map(seconds -> SweepRow.timed(row.bytes(), seconds))
+                                .orElse(SweepRow.without(
+                                        row.bytes(), new Obstacle(Cause.ERROR, "nccom-test gave no time"))));
+            }
+        }
+        if (rows.isEmpty()) {
+            throw new ProbeException(obstacle(output.all()));
+        }
+        return List.copyOf(rows.values());
+    }
+
+    private static Obstacle obstacle(String messages) {
+        if (messages.contains("unrecognized arguments")) {
+            return new Obstacle(
+                    Cause.MISSING_LIBRARY,
+                    "this nccom-test is too old; update aws-neuronx-tools (" + Tool.gist(messages) + ")");
+        }
+        Matcher refusal = REFUSAL.matcher(messages);
+        return refusal.find()
+                ? Obstacle.unsupported("nccom-test refused it: " + Tool.gist(refusal.group()))
+                : new Obstacle(Cause.ERROR, "nccom-test failed: " + Tool.gist(messages));
+    }
+}

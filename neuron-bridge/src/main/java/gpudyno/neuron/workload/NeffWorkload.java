@@ -1,0 +1,112 @@
+package gpudyno.neuron.workload;
+
+import gpudyno.measure.LaneReport;
+import gpudyno.measure.ProbeException;
+import gpudyno.measure.Resources;
+import gpudyno.measure.Workload;
+import gpudyno.neuron.runtime.LoadedNeff;
+import gpudyno.neuron.runtime.Tensor;
+import gpudyno.result.Cause;
+import gpudyno.result.Params;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One NEFF on the cores of some chips, all at once. A chip's rate is the sum of its cores'. */
+final class NeffWorkload implements Workload.Batched, Workload.Continuous {
+    private final List<List<LoadedNeff>> chips;
+    private final List<LoadedNeff> cores;
+    private final Check check;
+    private final Params learned;
+    private final Resources owner;
+
+    NeffWorkload(List<List<LoadedNeff>> chips, Check check, Params learned, Resources owner) {
+        this.chips = chips;
+        this.cores = chips.stream().flatMap(List::stream).toList();
+        this.check = check;
+        this.learned = learned;
+        this.owner = owner;
+        for (LoadedNeff core : cores) {
+            List<Long> sizes = Stream.concat(core.inputs().stream(), core.outputs().stream())
+                    .map(Tensor::bytes)
+                    .toList();
+            if (!check.sizes().orElse(sizes).equals(sizes)) {
+                throw new ProbeException(
+                        Cause.MISSING_LIBRARY,
+                        "the compiled graph has tensors of " + sizes + " bytes, not "
+                                + check.sizes().orElseThrow() + "; try another version of neuronx-cc");
+            }
+            IntStream.range(0, core.inputs().size())
+                    .forEach(input -> check.data().fill(core.inputs().get(input), input));
+        }
+    }
+
+    @Override
+    public long mostOperations() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public void warmUp() {
+        time(1);
+    }
+
+    @Override
+    public void poison() {
+        cores.forEach(core -> core.outputs().forEach(Tensor::poison));
+    }
+
+    @Override
+    public List<Double> time(long operations) {
+        return byChip(LoadedNeff.time(cores, operations, 0));
+    }
+
+    @Override
+    public List<List<Double>> run(int windows, double windowSeconds) {
+        List<List<Double>> timed = Stream.generate(() -> byChip(LoadedNeff.time(cores, 1, windowSeconds)))
+                .limit(windows)
+                .toList();
+        return IntStream.range(0, chips.size())
+                .mapToObj(chip -> timed.stream().map(window -> window.get(chip)).toList())
+                .toList();
+    }
+
+    @Override
+    public List<LaneReport> verify() {
+        return chips.stream().map(this::verify).toList();
+    }
+
+    @Override
+    public void close() {
+        owner.close();
+    }
+
+    private LaneReport verify(List<LoadedNeff> chip) {
+        Params details = Params.of("timer", "host-clock");
+        Params first = Params.NONE;
+        for (int core = 0; core < chip.size(); core++) {
+            Check.Judgement verdict = check.judge(chip.get(core).outputs());
+            if (verdict.fault().isPresent()) {
+                return new LaneReport(
+                        learned,
+                        details.with(verdict.details()),
+                        Optional.of(
+                                "on its core " + core + ", " + verdict.fault().get()));
+            }
+            first = core == 0 ? verdict.details() : first;
+        }
+        return new LaneReport(learned, details.with(first), Optional.empty());
+    }
+
+    private List<Double> byChip(double[] coreSeconds) {
+        int each = cores.size() / chips.size();
+        return IntStream.range(0, chips.size())
+                .mapToObj(chip -> each
+                        / Arrays.stream(coreSeconds, chip * each, (chip + 1) * each)
+                                .map(seconds -> 1 / seconds)
+                                .sum())
+                .toList();
+    }
+}

@@ -1,0 +1,86 @@
+package gpudyno.neuron.workload;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.measure.Resources;
+import gpudyno.measure.Workload;
+import gpudyno.neuron.runtime.HostSide;
+import gpudyno.neuron.runtime.LoadedNeff;
+import gpudyno.probe.Graph;
+import gpudyno.probe.NeffRun;
+import gpudyno.probe.TensorCopy;
+import gpudyno.result.Device;
+import gpudyno.result.Params;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes probes ready on the claimed cores. */
+public final class Workloads {
+    private final List<Device> chips;
+    private final Map<Integer, BitSet> nearCpus;
+    private final BitSet allowedCpus;
+    private final Resources owner;
+
+    /** Making data and a reference takes longer than a probe, so every core shares them. */
+    private final Map<Graph, Check> checks = new HashMap<>();
+
+    private @Nullable TestData integers;
+
+    /** {@code chips} are in the order of their cores, the first of which is the first that was claimed. */
+    public Workloads(List<Device> chips, Map<Integer, BitSet> nearCpus, BitSet allowedCpus, Resources owner) {
+        this.chips = chips;
+        this.nearCpus = nearCpus;
+        this.allowedCpus = allowedCpus;
+        this.owner = owner;
+    }
+
+    public Workload prepare(NeffRun run, byte[] neff) {
+        Check check = checks.computeIfAbsent(run.graph(), this::checkOf);
+        return Resources.build(own -> new NeffWorkload(
+                run.devices().stream()
+                        .map(chip -> cores(chip).subList(0, run.cores()).stream()
+                                .map(core -> new LoadedNeff(neff, core, own))
+                                .toList())
+                        .toList(),
+                check,
+                run.graph() instanceof Graph.Dot ? Params.of("library", "neuronx-cc") : Params.NONE,
+                own));
+    }
+
+    public Workload prepare(TensorCopy copy) {
+        TestData data = integers();
+        return Resources.build(own -> {
+            boolean near = HostSide.runOn(requireNonNull(nearCpus.get(copy.device())), allowedCpus, own);
+            return new CopyWorkload(copy, cores(copy.device()).get(0), data, near, own);
+        });
+    }
+
+    private Check checkOf(Graph graph) {
+        if (graph instanceof Graph.Dot dot) {
+            return new ProductCheck(dot, TestData.normal(dot.type(), owner));
+        }
+        return graph instanceof Graph.Add add
+                ? new SumCheck(add.bytes(), integers())
+                : new WrittenCheck(TestData.normal(((Graph.Given) graph).type(), owner));
+    }
+
+    private TestData integers() {
+        if (integers == null) {
+            integers = TestData.integers(owner);
+        }
+        return integers;
+    }
+
+    /** As the runtime counts them: from the first that this process owns. */
+    private List<Integer> cores(int chip) {
+        int first = requireNonNull(chips.get(0).neuron()).coreIds().get(0);
+        return chips.stream()
+                .filter(device -> device.index() == chip)
+                .flatMap(device -> requireNonNull(device.neuron()).coreIds().stream())
+                .map(id -> id - first)
+                .toList();
+    }
+}
