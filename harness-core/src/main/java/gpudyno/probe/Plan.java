@@ -9,6 +9,7 @@ import gpudyno.result.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +32,9 @@ public final class Plan {
     private static final List<GemmType> QUICK_TYPES =
             List.of(GemmType.FP16, GemmType.BF16, GemmType.INT8, GemmType.FP8);
 
+    /** The types that Calculon plans training in. */
+    private static final List<GemmType> SWEPT_TYPES = List.of(GemmType.FP16, GemmType.BF16, GemmType.FP8);
+
     private final Inventory inventory;
     private final boolean full;
     private final List<Probe> probes = new ArrayList<>();
@@ -49,7 +53,9 @@ public final class Plan {
         Plan plan = new Plan(inventory, profile);
         if (!inventory.devices().isEmpty()) {
             inventory.devices().forEach(plan::memory);
-            plan.hostLink(host == null ? Long.MAX_VALUE : host.availableBytes());
+            long hostBytes = host == null ? Long.MAX_VALUE : host.availableBytes();
+            plan.hostLink(hostBytes);
+            plan.sweptDevice().ifPresent(device -> plan.copySweeps(device, hostBytes));
             plan.pairs();
             plan.rings();
             plan.gemm(sustainSeconds);
@@ -106,6 +112,23 @@ public final class Plan {
         }
     }
 
+    /** The planners' curves need one GPU's sweeps only. A Neuron chip runs no operation of a chosen size. */
+    private Optional<Device> sweptDevice() {
+        return Optional.of(inventory.devices().get(0)).filter(device -> full && device.chip() != null);
+    }
+
+    /** The read sweep makes many passes in one launch, so only the driver's copies show what a small operation costs. */
+    private void copySweeps(Device device, long hostBytes) {
+        for (long bytes : Sizes.copySweep(Sizes.stream(device))) {
+            probes.add(new MemoryStream(device.index(), StreamKind.COPY, Engine.COPY, bytes, true));
+        }
+        for (Direction direction : Direction.values()) {
+            for (long bytes : Sizes.copySweep(Sizes.hostCopy(inventory.devices(), hostBytes))) {
+                probes.add(new HostCopy(List.of(device.index()), List.of(direction), true, bytes, true));
+            }
+        }
+    }
+
     private void pairs() {
         for (int from : inventory.indices()) {
             inventory.indices().stream().filter(to -> to != from).forEach(to -> pair(from, to));
@@ -157,6 +180,7 @@ public final class Plan {
         for (GemmType type : types) {
             inventory.devices().forEach(device -> gemm(type, List.of(device), 0));
         }
+        sweptDevice().ifPresent(this::gemmSweeps);
         for (GemmType type : full ? types : List.of(GemmType.FP16)) {
             // GPUs that run together share a shape, so they must be alike and have room for it.
             inventory.devices().stream()
@@ -172,6 +196,14 @@ public final class Plan {
     private void gemm(GemmType type, List<Device> devices, double sustainSeconds) {
         probes.add(new Gemm(
                 type, devices.stream().map(Device::index).toList(), sustainSeconds, Sizes.gemmRoom(devices), null));
+    }
+
+    private void gemmSweeps(Device device) {
+        long room = Sizes.gemmRoom(List.of(device));
+        for (GemmType type : SWEPT_TYPES) {
+            Sizes.gemmSweep(device, type)
+                    .forEach(cube -> probes.add(new Gemm(type, List.of(device.index()), 0, room, cube, true)));
+        }
     }
 
     private void launches() {

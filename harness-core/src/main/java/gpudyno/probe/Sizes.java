@@ -22,6 +22,7 @@ public final class Sizes {
     private static final long LARGEST_STREAM = 8 * GIB;
     private static final long HOST_COPY = 256 * MIB;
     private static final long SMALLEST_LINK_COPY = MIB;
+    private static final int SMALLEST_SWEPT_EDGE = 256;
 
     /** Few and far apart, so that healthy links of one kind all land on the same size. */
     private static final List<Long> PEER_COPIES = List.of(4 * MIB, 32 * MIB, 512 * MIB);
@@ -51,6 +52,22 @@ public final class Sizes {
                 : LongStream.iterate(smallest, bytes -> bytes < stream(device), bytes -> bytes * 2)
                         .boxed()
                         .toList();
+    }
+
+    /** Steps of four, from a size that is all fixed cost up to that of the main figure. */
+    static List<Long> copySweep(long mainBytes) {
+        return LongStream.iterate(16 * KIB, bytes -> bytes < mainBytes, bytes -> bytes * 4)
+                .boxed()
+                .toList();
+    }
+
+    /** Cubes up to eight tiles for each SM. Beyond that a GPU is full, and the searched shape's figure holds. */
+    static List<Shape> gemmSweep(Device device, GemmType type) {
+        return Shape.cubes().stream()
+                .filter(cube -> type.hasUnitOn(device) && roomForGemm(device, type))
+                .filter(cube -> cube.m() >= SMALLEST_SWEPT_EDGE && (long) cube.m() * cube.n() <= tileCells(device, 8))
+                .filter(cube -> cube.bytes(type) <= gemmRoom(List.of(device)))
+                .toList();
     }
 
     /** Each device keeps two pinned buffers, and all of them together take half of the host's memory at most. */
@@ -83,9 +100,9 @@ public final class Sizes {
         return leastFree(devices) / 2;
     }
 
-    /** Whether a cube fits whose output gives every SM a few tiles of 128 by 128. */
+    /** Whether a cube fits whose output gives every SM a few tiles. */
     static boolean roomForGemm(Device device, GemmType type) {
-        long cells = 4L * 128 * 128 * (device.chip() == null ? 1 : device.chip().smCount());
+        long cells = tileCells(device, 4);
         return Shape.cubes().stream()
                 .anyMatch(cube -> (long) cube.m() * cube.n() >= cells && cube.bytes(type) <= gemmRoom(List.of(device)));
     }
@@ -95,6 +112,11 @@ public final class Sizes {
         long wanted = Math.max(HOST_CACHE_MULTIPLE * host.cacheBytes(), 256 * MIB);
         long grain = KIB * host.cpus();
         return Math.min(wanted, host.availableBytes() / 8) / grain * grain;
+    }
+
+    /** The cells of an output that gives every SM so many tiles of 128 by 128. */
+    private static long tileCells(Device device, long tiles) {
+        return tiles * 128 * 128 * (device.chip() == null ? 1 : device.chip().smCount());
     }
 
     private static long linkBuffer(List<Device> devices, long wanted) {

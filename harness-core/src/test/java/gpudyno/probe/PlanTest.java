@@ -73,6 +73,39 @@ class PlanTest {
                 .doesNotHaveDuplicates();
     }
 
+    private static List<Reading> swept(Inventory inventory, Profile profile, String id) {
+        return Plan.of(inventory, HOST, profile, 10).stream()
+                .flatMap(probe -> probe.readings().stream())
+                .filter(reading ->
+                        reading.id().startsWith(id) && reading.params().is("sweep", true))
+                .toList();
+    }
+
+    @Test
+    void fullSweepsTheSizesOfProductsAndCopiesOnTheFirstGpu() {
+        Inventory inventory = machine("p5.48xlarge");
+        assertThat(swept(inventory, Profile.FULL, "gemm.fp8"))
+                .extracting(reading -> reading.params().count("k"))
+                .containsExactly(256L, 512L, 1024L, 2048L, 4096L);
+        assertThat(swept(inventory, Profile.FULL, "memory.copy"))
+                .extracting(reading -> reading.params().count("bytes"))
+                .startsWith(16_384L)
+                .endsWith(GIB);
+        assertThat(swept(inventory, Profile.FULL, "host.d2h"))
+                .hasSize(7)
+                .allMatch(reading -> reading.devices().equals(List.of(0)));
+        assertThat(swept(inventory, Profile.QUICK, "")).isEmpty();
+    }
+
+    @Test
+    void nothingIsSweptThatTheDeviceCannotRun() {
+        assertThat(swept(machine("t4"), Profile.FULL, "gemm"))
+                .extracting(Reading::id)
+                .containsOnly("gemm.fp16");
+        assertThat(swept(h100WithFree(20 * MIB), Profile.FULL, "gemm")).isEmpty();
+        assertThat(swept(machine("trn1.2xlarge"), Profile.FULL, "")).isEmpty();
+    }
+
     @Test
     void buffersAre64TimesL2WhereThatFitsAndShrinkWithFreeMemory() {
         assertThat(Sizes.stream(h100WithFree(79 * GIB).device(0))).isEqualTo(3200 * MIB);
