@@ -25,6 +25,16 @@
       <artifactId>commons-math3</artifactId>
       <version>3.6.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+      <version>2.23.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -42,6 +52,26 @@
                   <version>${jmh.version}</version>
                 </path>
               </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Joins the entries' summaries into one resource, since a jar's folders cannot be listed. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <property name="joined" value="${project.build.outputDirectory}/gpudyno/contribute/summaries.json"/>
+                <echo file="${joined}" message=" "/>
+                <concat destfile="${joined}" append="true" encoding="UTF-8" outputencoding="UTF-8">
+                  <fileset dir="${project.basedir}/../results" includes="*/summary.json" erroronmissingdir="false"/>
+                </concat>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,48 +27,59 @@ record CollectiveObservations(Subject subject, Catalog catalog) {
 
     private static final long TINY_BYTES = 4 * Numbers.KIB;
 
-    Optional<Sourced> busBandwidth() {
+    Optional<Sourced> busBandwidth(CollectiveKind kind) {
         return Sourced.median(
                 subject.results(),
-                result -> allReduce(result).map(sweep -> plateau(sweep, "on " + sweep.ranks() + " GPUs")));
+                result -> withinNode(result, kind)
+                        .map(sweep -> plateau(sweep, kind, "on " + Picks.members(sweep) + " GPUs")));
     }
 
-    /** In seconds. */
+    /** In seconds, as are the other small times. */
     Optional<Sourced> smallAllReduce() {
         return Sourced.median(
-                subject.results(), result -> allReduce(result).flatMap(CollectiveObservations::smallTime));
+                subject.results(),
+                result -> withinNode(result, CollectiveKind.ALL_REDUCE).flatMap(CollectiveObservations::smallTime));
     }
 
-    /** That of the most nodes, or else the median of the pairs. An all-reduce can beat the network, so it will not do. */
+    /** One node's rate. An all-reduce can beat the network, so it will not do. */
     Optional<Sourced> acrossNodes() {
-        return Sourced.median(subject.results(), result -> {
-            List<Sweep> sweeps = sweeps(result, CollectiveKind.ALL_GATHER)
-                    .filter(sweep -> nodes(sweep) > 1)
-                    .toList();
-            return sweeps.stream()
-                    .filter(sweep -> !sweep.ofPair())
-                    .max(Comparator.comparingLong(this::nodes)
-                            .thenComparingDouble(sweep -> sweep.best().figure()))
-                    .map(sweep -> plateau(sweep, "on " + sweep.ranks() + " GPUs of " + nodes(sweep) + " nodes"))
-                    .or(() -> Sourced.median(sweeps, "pairs", sweep -> Optional.of(plateau(sweep, "on two nodes"))));
-        });
+        return acrossNodes(CollectiveKind.ALL_GATHER, sweep -> Optional.of(networkRate(sweep)));
     }
 
-    /** How far {@code max(2(n-1)/n x size / bandwidth, latency)} is from each measured time. */
-    Optional<String> fit(double gbPerSecond, double latencySeconds) {
+    /** That rate over the GPUs of each node that took part. */
+    Optional<Sourced> acrossNodesPerGpu() {
+        return acrossNodes(
+                CollectiveKind.ALL_GATHER,
+                sweep -> Optional.of(networkRate(sweep).sharedBy(Math.max(1, Picks.members(sweep) / nodes(sweep)))));
+    }
+
+    Optional<Sourced> smallAcrossNodes() {
+        return acrossNodes(CollectiveKind.ALL_REDUCE, CollectiveObservations::smallTime);
+    }
+
+    Optional<Sourced> smallSend() {
+        return acrossNodes(CollectiveKind.SENDRECV, CollectiveObservations::smallTime);
+    }
+
+    /**
+     * How far a tool's all-reduce is from each measured time; nothing if none was measured.
+     *
+     * @param formula joins the latency and the time of the transfer at the bus bandwidth
+     */
+    List<String> fit(double latencySeconds, DoubleBinaryOperator formula) {
+        double busFactor = CollectiveKind.ALL_REDUCE.busFactor(subject.gpus());
         Map<Long, Double> ratios = new TreeMap<>();
-        subject.results().stream()
-                .flatMap(result -> allReduce(result).stream())
-                .flatMap(sweep -> timed(sweep).stream())
-                .collect(Collectors.groupingBy(
-                        row -> row.params().count("bytes"),
-                        Collectors.mapping(Measurement::seconds, Collectors.toList())))
-                .forEach((bytes, seconds) -> ratios.put(
-                        bytes,
-                        Math.max(
-                                        latencySeconds,
-                                        CollectiveKind.ALL_REDUCE.busFactor(subject.gpus()) * bytes / gbPerSecond / 1e9)
-                                / Spread.of(seconds).median()));
+        busBandwidth(CollectiveKind.ALL_REDUCE)
+                .ifPresent(rate -> subject.results().stream()
+                        .flatMap(result -> withinNode(result, CollectiveKind.ALL_REDUCE).stream())
+                        .flatMap(sweep -> timed(sweep).stream())
+                        .collect(Collectors.groupingBy(
+                                row -> row.params().count("bytes"),
+                                Collectors.mapping(Measurement::seconds, Collectors.toList())))
+                        .forEach((bytes, seconds) -> ratios.put(
+                                bytes,
+                                formula.applyAsDouble(latencySeconds, busFactor * bytes / rate.value() / 1e9)
+                                        / Spread.of(seconds).median())));
         return ratios.entrySet().stream()
                 .max(Comparator.comparingDouble(size -> Math.abs(Math.log(size.getValue()))))
                 .map(worst -> "The tool's all-reduce formula is within 10% of the measured time at "
@@ -74,24 +87,57 @@ record CollectiveObservations(Subject subject, Catalog catalog) {
                                 .filter(ratio -> Math.abs(ratio - 1) <= 0.1)
                                 .count() + " of " + ratios.size()
                         + " sizes. It is furthest off at " + Numbers.bytes(worst.getKey()) + ", where it gives "
-                        + Wording.percent(worst.getValue()) + " of that time.");
+                        + Wording.percent(worst.getValue()) + " of that time.")
+                .stream()
+                .toList();
     }
 
-    /** The best of the sweeps on as many GPUs of one node. */
-    private Optional<Sweep> allReduce(Result result) {
-        return sweeps(result, CollectiveKind.ALL_REDUCE)
-                .filter(sweep -> sweep.ranks() == subject.gpus() && nodes(sweep) == 1)
+    /** What the sweep on the most nodes shows, or else the median of the pairs. */
+    private Optional<Sourced> acrossNodes(CollectiveKind kind, Function<Sweep, Optional<Sourced>> observation) {
+        return Sourced.median(subject.results(), result -> {
+            List<Sweep> sweeps =
+                    sweeps(result, kind).filter(sweep -> nodes(sweep) > 1).toList();
+            return sweeps.stream()
+                    .filter(sweep -> !sweep.ofPair())
+                    .max(Comparator.comparingLong(this::nodes)
+                            .thenComparingDouble(sweep -> sweep.best().figure()))
+                    .flatMap(observation)
+                    .or(() -> Sourced.median(sweeps, "pairs", observation));
+        });
+    }
+
+    /** The network carries what the ranks' own bus bandwidth says, whether they are GPUs or cores. */
+    private Sourced networkRate(Sweep sweep) {
+        return plateau(
+                sweep,
+                sweep.ofPair() ? "on two nodes" : "on " + Picks.members(sweep) + " GPUs of " + nodes(sweep) + " nodes");
+    }
+
+    /** The best of the sweeps on as many GPUs of one node. One GPU sends nothing. */
+    private Optional<Sweep> withinNode(Result result, CollectiveKind kind) {
+        return sweeps(result, kind)
+                .filter(sweep -> subject.gpus() > 1 && Picks.members(sweep) == subject.gpus() && nodes(sweep) == 1)
                 .max(Comparator.comparingDouble(sweep -> sweep.best().figure()));
     }
 
     private static Stream<Sweep> sweeps(Result result, CollectiveKind kind) {
-        return Sweep.in(result).stream().filter(sweep -> Observations.usable(sweep.best(), kind.id(), "GB/s"));
+        return Sweep.in(result).stream().filter(sweep -> Picks.usable(sweep.best(), kind.id(), "GB/s"));
     }
 
     private long nodes(Sweep sweep) {
         return sweep.nodes(
                 subject.stated(),
                 Optional.ofNullable(subject.stated().instance()).flatMap(catalog::findInstance));
+    }
+
+    /** A planner counts chips, so the bus bandwidth of their cores is restated to give it the same time. */
+    private static Sourced plateau(Sweep sweep, CollectiveKind kind, String where) {
+        long members = Picks.members(sweep);
+        Sourced rate = plateau(sweep, where);
+        return members == sweep.ranks()
+                ? rate
+                : rate.times(kind.busFactor(members) / kind.busFactor(sweep.ranks()))
+                        .noting("restated from " + sweep.ranks() + " cores");
     }
 
     private static Sourced plateau(Sweep sweep, String where) {
@@ -119,12 +165,12 @@ record CollectiveObservations(Subject subject, Catalog catalog) {
                         Spread.of(small.stream().map(Measurement::seconds).toList())
                                 .median(),
                         Sourced.Basis.MEASURED,
-                        "seconds: the median collective.all_reduce of up to "
+                        "seconds: the median " + sweep.best().id() + " of up to "
                                 + Numbers.bytes(small.stream()
                                         .mapToLong(row -> row.params().count("bytes"))
                                         .max()
                                         .orElseThrow())
-                                + " on " + sweep.ranks() + " GPUs"));
+                                + " on " + Picks.members(sweep) + " GPUs"));
     }
 
     /** nccl-tests prints rows of no bytes, for which NCCL returns at once. */

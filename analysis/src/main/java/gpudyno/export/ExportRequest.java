@@ -1,9 +1,16 @@
 package gpudyno.export;
 
+import gpudyno.catalog.Catalog;
+import gpudyno.check.Checker;
+import gpudyno.importing.Inputs;
+import gpudyno.result.InputException;
+import gpudyno.result.Origin;
 import gpudyno.result.Result;
 import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What to export.
@@ -19,4 +26,35 @@ public record ExportRequest(
         Optional<Integer> gpus,
         boolean peak,
         Optional<String> name,
-        Optional<String> collective) {}
+        Optional<String> collective) {
+
+    /** The options that were given, as the command line spells them. */
+    List<String> options() {
+        return Stream.of(
+                        gpus.map(any -> "--gpus"),
+                        Optional.of("--peak").filter(any -> peak),
+                        name.map(any -> "--name"),
+                        collective.map(any -> "--collective"))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    ExportRequest needingResults() {
+        if (results.isEmpty()) {
+            throw new InputException("name a result or a log to export");
+        }
+        return this;
+    }
+
+    /** What {@code check} says of one of the results. */
+    Verdict verdict(Result result, Catalog catalog) {
+        return Checker.check(List.of(new Inputs.Input(result, Optional.empty())), stated, false, catalog);
+    }
+
+    /** The note that every export of a mock begins with. */
+    List<String> mockNote() {
+        return results.stream().anyMatch(result -> result.origin() == Origin.MOCK)
+                ? List.of("MOCK: this export comes from a simulated result, and says nothing about real hardware.")
+                : List.of();
+    }
+}

@@ -8,7 +8,6 @@ import gpudyno.importing.NcclTypes;
 import gpudyno.probe.CollectiveKind;
 import gpudyno.result.Cause;
 import gpudyno.result.Device;
-import gpudyno.result.InputException;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import gpudyno.result.Origin;
@@ -40,9 +39,6 @@ final class NcclTests {
     }
 
     Export export() {
-        if (request.peak() || request.name().isPresent() || request.results().isEmpty()) {
-            throw new InputException("nccl-tests needs a result or log, and takes neither --peak nor --name");
-        }
         for (Result result : request.results()) {
             Sweep.bySweep(result.measurements().stream().filter(row -> row.status() != Status.SKIPPED)).stream()
                     .filter(rows -> request.gpus()

@@ -4,7 +4,7 @@ package gpudyno.export;
 public final class NothingToExport extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    NothingToExport(String message) {
+    public NothingToExport(String message) {
         super(message);
     }
 }

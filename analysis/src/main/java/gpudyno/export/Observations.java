@@ -2,7 +2,6 @@ package gpudyno.export;
 
 import gpudyno.probe.GemmType;
 import gpudyno.result.Device;
-import gpudyno.result.InputException;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import gpudyno.result.Params;
@@ -15,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +21,8 @@ import java.util.stream.Stream;
  * of several results, the median.
  */
 record Observations(Subject subject) {
+    static final String ONLY_BURST = "burst (sustained was not measured)";
+
     Optional<Sourced> memoryGib() {
         return acrossResults(result -> subject.devices(result).stream()
                 .map(Device::memory)
@@ -31,23 +31,59 @@ record Observations(Subject subject) {
                 .min(Comparator.comparingDouble(Sourced::value)));
     }
 
-    /** Reading, because decoding a token reads the weights. */
+    /** In GiB: what the process could take when the run began. */
+    Optional<Sourced> hostGib() {
+        return acrossResults(result -> Optional.ofNullable(result.host())
+                .filter(host -> host.availableBytes() > 0)
+                .map(host -> measured((double) host.availableBytes() / Numbers.GIB, "the host's available memory")));
+    }
+
+    /** The lowest that the driver reports for one of the GPUs. */
+    Optional<Sourced> setting(String description, Function<Device, Optional<Integer>> read) {
+        return acrossResults(result -> subject.devices(result).stream()
+                .flatMap(device -> read.apply(device).stream())
+                .min(Integer::compare)
+                .map(value -> measured(value, description)));
+    }
+
     Optional<Sourced> memoryBandwidth() {
-        return Stream.of("memory.read", "memory.triad", "memory.copy")
-                .flatMap(id -> slowest(id, "GB/s", id, params -> !params.is("sweep", true)).stream())
+        return Picks.MEMORY_IDS.stream()
+                .flatMap(id -> slowest(id, "GB/s", id, any -> true).stream())
                 .findFirst();
     }
 
     Optional<Sourced> tflops(GemmType type) {
-        return slowest(type.id(), "TFLOPS", type.id() + ", sustained", params -> params.is("phase", "sustained"))
-                .or(() -> slowest(
-                        type.id(), "TFLOPS", type.id() + ", burst (sustained was not measured)", params -> true));
+        return sustained(type).or(() -> slowest(type.id(), "TFLOPS", type.id() + ", " + ONLY_BURST, any -> true));
+    }
+
+    /** The phase matters more than the type: a burst is a fifth faster where BF16 and FP16 differ by a few percent. */
+    Optional<Sourced> sixteenBitTflops() {
+        return sustained(GemmType.BF16)
+                .or(() -> sustained(GemmType.FP16))
+                .or(() -> tflops(GemmType.BF16))
+                .or(() -> tflops(GemmType.FP16));
+    }
+
+    /** The slower direction of pinned copies. */
+    Optional<Sourced> hostBandwidth() {
+        return Stream.of("host.h2d", "host.d2h")
+                .flatMap(id -> slowest(id, "GB/s", id + ", pinned", Picks::plainHostCopy).stream())
+                .min(Comparator.comparingDouble(Sourced::value));
+    }
+
+    /** One way, with the other links idle. */
+    Optional<Sourced> pairBandwidth() {
+        return slowest("p2p.bandwidth", "GB/s", "p2p.bandwidth", Picks::defaultRoute);
+    }
+
+    Optional<Sourced> twoWay(String id, Predicate<Params> wanted) {
+        return slowest(id, "GB/s", id, wanted);
     }
 
     /** In a ring all-reduce the bus bandwidth is the rate of the slowest hop. */
     Optional<Sourced> busBandwidth() {
         return acrossResults(this::ring)
-                .or(() -> slowest("p2p.bandwidth", "GB/s", "p2p.bandwidth", Observations::defaultRoute)
+                .or(() -> pairBandwidth()
                         .map(pair -> Sourced.derived(
                                 pair.value(),
                                 pair.explanation()
@@ -58,7 +94,7 @@ record Observations(Subject subject) {
     Optional<Sourced> copyLatency() {
         return acrossResults(result -> {
             List<Measurement> copies = among(result, "p2p.latency", "us")
-                    .filter(copy -> copy.params().is("method", "copy") && defaultRoute(copy.params()))
+                    .filter(copy -> copy.params().is("method", "copy") && Picks.defaultRoute(copy.params()))
                     .toList();
             return copies.isEmpty()
                     ? Optional.empty()
@@ -69,11 +105,15 @@ record Observations(Subject subject) {
         });
     }
 
+    private Optional<Sourced> sustained(GemmType type) {
+        return slowest(type.id(), "TFLOPS", type.id() + ", sustained", Picks::sustained);
+    }
+
     private Optional<Sourced> ring(Result result) {
         List<Integer> gpus = indices(result);
         return result.measurements().stream()
                 .filter(ring ->
-                        usable(ring, "p2p.ring", "GB/s") && ring.devices().containsAll(gpus))
+                        Picks.usable(ring, "p2p.ring", "GB/s") && ring.devices().containsAll(gpus))
                 .min(Comparator.comparingInt(ring -> ring.devices().size()))
                 .map(ring -> Sourced.derived(
                         ring.figure(),
@@ -83,10 +123,7 @@ record Observations(Subject subject) {
 
     private Optional<Sourced> slowest(String id, String unit, String description, Predicate<Params> wanted) {
         return acrossResults(result -> {
-            // A result may hold several engines or sizes, of which the best is what a GPU or pair can do.
-            Map<List<Integer>, Double> best = among(result, id, unit)
-                    .filter(measurement -> wanted.test(measurement.params()))
-                    .collect(Collectors.toMap(Measurement::devices, Measurement::figure, Math::max));
+            Map<List<Integer>, Double> best = Picks.best(onTheseGpus(result), id, unit, wanted);
             return best.values().stream()
                     .min(Double::compare)
                     .map(value -> measured(value, description + coverage(best.keySet())));
@@ -104,7 +141,7 @@ record Observations(Subject subject) {
     }
 
     private Stream<Measurement> among(Result result, String id, String unit) {
-        return onTheseGpus(result).filter(measurement -> usable(measurement, id, unit));
+        return onTheseGpus(result).filter(measurement -> Picks.usable(measurement, id, unit));
     }
 
     private Stream<Measurement> onTheseGpus(Result result) {
@@ -115,21 +152,6 @@ record Observations(Subject subject) {
 
     private List<Integer> indices(Result result) {
         return subject.devices(result).stream().map(Device::index).toList();
-    }
-
-    static boolean usable(Measurement measurement, String id, String unit) {
-        if (!measurement.id().equals(id) || !measurement.ok()) {
-            return false;
-        }
-        if (!unit.equals(measurement.unit())) {
-            throw new InputException(
-                    "a result gives " + id + " in " + measurement.unit() + ", but its unit is " + unit);
-        }
-        return measurement.figure() > 0;
-    }
-
-    private static boolean defaultRoute(Params params) {
-        return !params.is("peer_requested", false);
     }
 
     private static String staging(List<Measurement> measurements) {

@@ -38,14 +38,18 @@ record Ratings(Machine machine, int gpus, Catalog catalog) {
                             rate / 2, "half of a chip's NeuronLink figure, whose direction AWS does not state"));
         }
         if (nvlinks() == 0) {
-            return machine.hostLinkGbPerSecond()
-                    .map(rate -> Sourced.derived(
-                            rate, machine.pcie().map(PcieLink::toString).orElse("the host link") + ", one way"));
+            return hostBandwidth();
         }
         String bridge = machine.interconnect() == Interconnect.NVLINK_PAIRS ? ", if the optional bridge is fitted" : "";
         return machine.accelerator()
                 .nvlinkGbPerSecond(nvlinks())
                 .map(rate -> Sourced.derived(rate, nvlinks() + " NVLinks, one way" + bridge));
+    }
+
+    Optional<Sourced> hostBandwidth() {
+        return machine.hostLinkGbPerSecond()
+                .map(rate -> Sourced.derived(
+                        rate, machine.pcie().map(PcieLink::toString).orElse("the host link") + ", one way"));
     }
 
     /** In microseconds. No datasheet has it. */

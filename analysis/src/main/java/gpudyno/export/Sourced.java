@@ -26,6 +26,14 @@ record Sourced(double value, Basis basis, String explanation) {
         return new Sourced(value, Basis.DATASHEET, explanation);
     }
 
+    static Sourced placeholder(double value, String explanation) {
+        return new Sourced(value, Basis.PLACEHOLDER, explanation);
+    }
+
+    static Sourced givenNetwork(double gbPerSecond) {
+        return new Sourced(gbPerSecond, Basis.GIVEN, "--network: one node, one way");
+    }
+
     static Optional<Sourced> median(List<Result> results, Function<Result, Optional<Sourced>> observation) {
         return median(results, "results", observation);
     }
@@ -41,6 +49,15 @@ record Sourced(double value, Basis basis, String explanation) {
         double median = Spread.of(found.stream().map(Sourced::value).toList()).median();
         return Optional.of(new Sourced(median, found.get(0).basis, found.get(0).explanation)
                 .noting("median of " + found.size() + " " + plural));
+    }
+
+    /** The same figure in another unit. */
+    Sourced times(double factor) {
+        return new Sourced(value * factor, basis, explanation);
+    }
+
+    Sourced sharedBy(long gpus) {
+        return gpus == 1 ? this : times(1.0 / gpus).noting("shared by " + gpus + " GPUs");
     }
 
     Sourced noting(String remark) {

@@ -12,8 +12,10 @@ import gpudyno.result.Origin;
 import gpudyno.result.Result;
 import gpudyno.result.Stated;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,35 @@ record Subject(ExportRequest request, List<Result> results, Optional<Machine> ma
                     + " has no datasheet in the catalog; leave out --peak, or name the model with --gpu");
         }
         return new Subject(request, results, machine, gpus, stated);
+    }
+
+    /** It goes into file names and commands, and llm-analysis reads other names as numbers or paths. */
+    static String checkedName(String name) {
+        if (!name.matches("[A-Za-z][A-Za-z0-9._-]*")
+                || Set.of("None", "True", "False").contains(name)) {
+            throw new InputException(
+                    "--name must begin with a letter, hold only letters, digits, '.', '_' and '-', and be no Python constant");
+        }
+        return name;
+    }
+
+    /** The config's name, which always tells of a mock. */
+    String name() {
+        String model = accelerator()
+                .map(Accelerator::id)
+                .orElseGet(() -> devices(results.get(0)).get(0).model());
+        String kind = (request.peak() ? "-peak" : "") + (mock() ? "-mock" : request.peak() ? "" : "-measured");
+        String name = checkedName(request.name()
+                .orElse("gpudyno-" + model.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-") + "-x" + gpus
+                        + kind));
+        return mock() && !name.contains("mock") ? name + "-mock" : name;
+    }
+
+    /** All that share the node's network and host, whether the config uses them or not. */
+    int gpusOfNode() {
+        return results.stream()
+                .mapToInt(result -> firstNode(result).size())
+                .reduce(machine.map(Machine::count).orElse(gpus), Math::max);
     }
 
     boolean mock() {

@@ -1,4 +1,4 @@
-/** Turns results and the catalog into the configs of performance models. */
+/** Turns results and the catalog into the configs of performance models, and into tables and metrics. */
 @NullMarked
 package gpudyno.export;
 

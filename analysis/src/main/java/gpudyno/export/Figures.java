@@ -1,0 +1,151 @@
+package gpudyno.export;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Delivered;
+import gpudyno.catalog.Machine;
+import gpudyno.catalog.Quantity;
+import gpudyno.probe.CollectiveKind;
+import gpudyno.probe.GemmType;
+import gpudyno.result.Numbers;
+import java.util.Optional;
+
+/** The figures that planners ask for: measured where they were, and otherwise the datasheet's, marked as such. */
+record Figures(
+        Subject subject,
+        Observations observed,
+        CollectiveObservations collectives,
+        Optional<Ratings> rated,
+        Catalog catalog) {
+    static final String NOT_MEASURED = "NOT MEASURED";
+
+    static Figures of(ExportRequest request, Catalog catalog) {
+        Subject subject = Subject.of(request, catalog);
+        return new Figures(
+                subject,
+                new Observations(subject),
+                new CollectiveObservations(subject, catalog),
+                subject.machine().map(machine -> new Ratings(machine, subject.gpus(), catalog)),
+                catalog);
+    }
+
+    boolean peak() {
+        return subject.request().peak();
+    }
+
+    Sourced memoryGib() {
+        return needed("the memory size", "memory", observed.memoryGib().or(() -> rated.map(Ratings::memoryGib)));
+    }
+
+    /** In GB/s, as are the other bandwidths. */
+    Sourced memoryBandwidth() {
+        return needed(
+                "memory bandwidth",
+                "memory",
+                choose(observed.memoryBandwidth(), rated.flatMap(Ratings::memoryBandwidth)));
+    }
+
+    /** 0 for a type that the GPU lacks. */
+    Optional<Sourced> tflops(GemmType type) {
+        return choose(observed.tflops(type), ratedTflops(type));
+    }
+
+    Optional<Sourced> ratedTflops(GemmType type) {
+        return rated.map(ratings -> ratings.tflops(Quantity.valueOf(type.name())));
+    }
+
+    /** For a tool that has one figure for FP16 and BF16. */
+    Sourced sixteenBitTflops() {
+        return needed("FP16 GEMM", "gemm.fp16", choose(observed.sixteenBitTflops(), ratedTflops(GemmType.FP16)));
+    }
+
+    /** The bus bandwidth of an all-reduce within the node. */
+    Sourced busBandwidth() {
+        if (subject.gpus() == 1) {
+            return Sourced.placeholder(
+                    ratedLink().map(Sourced::value).orElse(1.0),
+                    "not measured: one GPU never uses it, but the tool divides by it");
+        }
+        return needed("the bandwidth between GPUs", "p2p", choose(measuredBusBandwidth(), ratedLink()));
+    }
+
+    Optional<Sourced> measuredBusBandwidth() {
+        return collectives.busBandwidth(CollectiveKind.ALL_REDUCE).or(observed::busBandwidth);
+    }
+
+    Optional<Sourced> ratedLink() {
+        return rated.flatMap(Ratings::linkBandwidth);
+    }
+
+    /** In seconds. At best an all-reduce takes log2(n) steps to reduce and as many to spread. */
+    Optional<Sourced> smallAllReduce() {
+        int steps = 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(subject.gpus() - 1));
+        return collectives
+                .smallAllReduce()
+                .or(() -> observed.copyLatency()
+                        .or(() -> rated.flatMap(Ratings::copyLatency))
+                        .filter(copy -> steps > 0)
+                        .map(copy -> Sourced.derived(
+                                steps * copy.value() / 1e6,
+                                "seconds: " + steps + " all-reduce steps of " + Numbers.text(copy.value())
+                                        + " us, from " + copy.explanation()
+                                        + "; no small all-reduce was measured on as many GPUs")));
+    }
+
+    /** One way. */
+    Optional<Sourced> hostBandwidth() {
+        return choose(observed.hostBandwidth(), rated.flatMap(Ratings::hostBandwidth));
+    }
+
+    /** What one node's network carries one way. */
+    Optional<Sourced> network() {
+        return peak() ? ratedNetwork() : collectives.acrossNodes().or(this::ratedNetwork);
+    }
+
+    /** One GPU's part of that, when all of the node's GPUs use the network. */
+    Optional<Sourced> networkPerGpu() {
+        return collectives
+                .acrossNodesPerGpu()
+                .filter(any -> !peak())
+                .or(() -> ratedNetwork().map(rate -> rate.sharedBy(subject.gpusOfNode())));
+    }
+
+    /** The shares of the peaks that the results show or, failing that, that such hardware typically delivers. */
+    double flopsShare(Optional<Sourced> measured) {
+        return share(measured, ratedTflops(GemmType.FP16))
+                .orElseGet(() ->
+                        rated.orElseThrow().typical(Delivered.GEMM_SUSTAINED).value());
+    }
+
+    double memoryShare() {
+        return share(observed.memoryBandwidth(), rated.flatMap(Ratings::memoryBandwidth))
+                .orElseGet(
+                        () -> rated.orElseThrow().typical(Delivered.MEMORY_READ).value());
+    }
+
+    static Optional<Double> share(Optional<Sourced> measured, Optional<Sourced> peak) {
+        return measured.flatMap(part -> peak.map(whole -> part.value() / whole.value()));
+    }
+
+    static Sourced needed(String what, String prefix, Optional<Sourced> field) {
+        return field.orElseThrow(() ->
+                new NothingToExport(what + " was not measured, and the catalog lacks this GPU; use a result that has "
+                        + prefix + ", or name the model with --gpu"));
+    }
+
+    private Optional<Sourced> ratedNetwork() {
+        return Optional.ofNullable(subject.stated().networkGbPerSecond())
+                .map(Sourced::givenNetwork)
+                .or(() -> subject.machine()
+                        .flatMap(Machine::instance)
+                        .map(instance -> Sourced.datasheet(
+                                instance.networkGbPerSecond(),
+                                instance.type() + " has " + Numbers.text(instance.networkGbps())
+                                        + " Gbit/s, one way")));
+    }
+
+    private Optional<Sourced> choose(Optional<Sourced> measured, Optional<Sourced> datasheet) {
+        return peak()
+                ? datasheet
+                : measured.or(() -> datasheet.map(figure -> figure.value() > 0 ? figure.noting(NOT_MEASURED) : figure));
+    }
+}

@@ -1,0 +1,69 @@
+package gpudyno.export;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.result.Json;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of an llm-analysis config. They can be kept, and written again without the result. */
+public record LlmAnalysisConfig(int gpus, List<Field> fields) {
+    static final String NETWORK_KEY = "inter_node_bandwidth_in_GB_per_sec";
+    static final String NO_FLAGS =
+            "These figures already hold the hardware's losses: an efficiency flag would discount them twice.";
+
+    /** For the first so many GPUs of a result. */
+    public static LlmAnalysisConfig of(Result result, int gpus, Catalog catalog) {
+        ExportRequest request = new ExportRequest(
+                List.of(result), Stated.NOTHING, Optional.of(gpus), false, Optional.empty(), Optional.empty());
+        return new LlmAnalysis(Figures.of(request, catalog)).config();
+    }
+
+    /** The same GPUs on another network, whose rate is one node's in GB/s. */
+    public LlmAnalysisConfig withNetwork(double gbPerSecond) {
+        Field given = new Field(
+                NETWORK_KEY,
+                Origins.rounded(gbPerSecond),
+                "given: " + Sourced.givenNetwork(gbPerSecond).explanation());
+        return new LlmAnalysisConfig(
+                gpus,
+                fields.stream()
+                        .map(field -> field.key().equals(NETWORK_KEY) ? given : field)
+                        .toList());
+    }
+
+    /** With the remarks between the fields' origins and the steps that install it. */
+    public Export export(String name, List<String> remarks) {
+        return new Export(
+                text(Subject.checkedName(name)),
+                Stream.of(
+                                Origins.table(name, gpus, fields),
+                                remarks,
+                                Origins.unmeasured(fields),
+                                List.of("", NO_FLAGS),
+                                steps(name, ""))
+                        .flatMap(List::stream)
+                        .toList());
+    }
+
+    String text(String name) {
+        Map<String, @Nullable Object> config = new LinkedHashMap<>();
+        config.put("name", name);
+        fields.forEach(field -> config.put(field.key(), field.value()));
+        return Json.pretty(config);
+    }
+
+    List<String> steps(String name, String flags) {
+        return List.of(
+                "The tool takes no path. Save the config as " + name + ".json, then:",
+                "  cp " + name
+                        + ".json \"$(python3 -c 'import llm_analysis as m; print(m.__path__[0])')/gpu_configs/\"",
+                "  python3 -m llm_analysis.analysis infer --model_name=NousResearch_Llama-2-7b-hf --gpu_name=" + name
+                        + " --tp_size=" + gpus + flags);
+    }
+}

@@ -1,0 +1,116 @@
+package gpudyno.export;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.check.Checker;
+import gpudyno.importing.Inputs;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Numbers;
+import gpudyno.result.Stated;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Collects where each value of a config came from, and tells the user. */
+final class Origins {
+    private static final int DIGITS = 5;
+
+    private final Subject subject;
+    private final Catalog catalog;
+    private final List<Field> fields = new ArrayList<>();
+
+    Origins(Figures figures) {
+        this.subject = figures.subject();
+        this.catalog = figures.catalog();
+    }
+
+    static BigDecimal rounded(double value) {
+        return Numbers.significant(value, DIGITS);
+    }
+
+    /** Returns the value as it is to be written. */
+    BigDecimal put(String key, Sourced field) {
+        return put(key, rounded(field.value()), field);
+    }
+
+    /** For a count of bytes, which rounding could raise above what there is. */
+    BigDecimal putWhole(String key, Sourced field) {
+        return put(key, BigDecimal.valueOf(Math.round(field.value())), field);
+    }
+
+    void putUnknown(String key, String consequence) {
+        fields.add(new Field(key, null, "unknown: " + consequence));
+    }
+
+    List<Field> fields() {
+        return List.copyOf(fields);
+    }
+
+    /** For a JSON config whose tool passes over keys that it does not know. */
+    Map<String, Object> provenance(String name) {
+        Map<String, Object> provenance = new LinkedHashMap<>();
+        provenance.put("name", name);
+        subject.request().mockNote().forEach(note -> provenance.put("warning", note));
+        provenance.put("gpus", subject.gpus());
+        fields.forEach(field -> provenance.put(field.key(), field.origin()));
+        return provenance;
+    }
+
+    /** The fields, then the remarks and warnings, then how to use the config. */
+    List<String> notes(String name, List<String> remarks, List<String> usage) {
+        return Stream.of(
+                        subject.request().mockNote(),
+                        table(name, subject.gpus(), fields),
+                        remarks,
+                        doubts(),
+                        unmeasured(fields),
+                        List.of(""),
+                        usage)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    static List<String> table(String name, int gpus, List<Field> fields) {
+        return Stream.concat(
+                        Stream.of(name + ", for " + gpus + (gpus == 1 ? " GPU:" : " GPUs:")),
+                        fields.stream().map(Field::line))
+                .toList();
+    }
+
+    static List<String> unmeasured(List<Field> fields) {
+        return fields.stream().anyMatch(field -> field.origin().contains(Figures.NOT_MEASURED))
+                ? List.of("Warning: fields marked " + Figures.NOT_MEASURED
+                        + " are peaks beside measured ones, so predictions that rest on them are too fast.")
+                : List.of();
+    }
+
+    private BigDecimal put(String key, BigDecimal value, Sourced field) {
+        boolean simulated = subject.mock() && field.basis() == Sourced.Basis.MEASURED;
+        fields.add(new Field(
+                key, value, field.basis().keyword() + (simulated ? " (mock)" : "") + ": " + field.explanation()));
+        return value;
+    }
+
+    /** A config from a faulty or busy machine describes that machine, so what `check` holds against it is repeated. */
+    private List<String> doubts() {
+        return subject.results().stream()
+                .flatMap(result -> {
+                    List<Integer> used =
+                            subject.devices(result).stream().map(Device::index).toList();
+                    return Checker.check(
+                                    List.of(new Inputs.Input(result, Optional.empty())), Stated.NOTHING, false, catalog)
+                            .findings()
+                            .stream()
+                            .filter(finding -> finding.severity() != Finding.Severity.INFO
+                                    && (finding.devices().isEmpty()
+                                            || finding.devices().stream().anyMatch(used::contains)));
+                })
+                .map(finding -> "Warning: " + finding.message())
+                .distinct()
+                .toList();
+    }
+}

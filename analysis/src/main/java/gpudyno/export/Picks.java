@@ -1,0 +1,70 @@
+package gpudyno.export;
+
+import gpudyno.check.Sweep;
+import gpudyno.result.InputException;
+import gpudyno.result.Measurement;
+import gpudyno.result.Params;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which measurements stand for a device. Every config, profile and summary picks its figures through these rules. */
+final class Picks {
+    /** Reading comes first, because decoding a token reads the weights. */
+    static final List<String> MEMORY_IDS = List.of("memory.read", "memory.triad", "memory.copy");
+
+    private Picks() {}
+
+    /** A figure of this id that tells what a whole device can do: not some of its cores, nor a user's own kernel. */
+    static boolean usable(Measurement measurement, String id, String unit) {
+        if (!measurement.id().equals(id) || !measurement.ok()) {
+            return false;
+        }
+        if (!unit.equals(measurement.unit())) {
+            throw new InputException(
+                    "a result gives " + id + " in " + measurement.unit() + ", but its unit is " + unit);
+        }
+        Params params = measurement.params();
+        return measurement.figure() > 0 && wholeDevice(params) && !params.is("library", "neff");
+    }
+
+    static boolean wholeDevice(Params params) {
+        return params.count("cores") >= params.count("chip_cores");
+    }
+
+    /** A point of a size sweep belongs to a curve, and is never the device's figure. */
+    static boolean swept(Params params) {
+        return params.is("sweep", true);
+    }
+
+    static boolean sustained(Params params) {
+        return params.is("phase", "sustained");
+    }
+
+    /** A copy to or from pinned host memory, with nothing else going on. */
+    static boolean plainHostCopy(Params params) {
+        return !params.is("pinned", false) && !params.is("contended", true) && !params.is("concurrent", true);
+    }
+
+    /** A copy between GPUs by the route that a program gets. */
+    static boolean defaultRoute(Params params) {
+        return !params.is("peer_requested", false);
+    }
+
+    /** The devices that took part in a collective. On Neuron its ranks are cores, of which a chip has several. */
+    static long members(Sweep sweep) {
+        return sweep.best().params().is("library", "nccom-test")
+                ? sweep.best().devices().size()
+                : sweep.ranks();
+    }
+
+    /** For each device or pair, the best of its engines or sizes, which is what it can do. */
+    static Map<List<Integer>, Double> best(
+            Stream<Measurement> measurements, String id, String unit, Predicate<Params> wanted) {
+        return measurements
+                .filter(one -> usable(one, id, unit) && !swept(one.params()) && wanted.test(one.params()))
+                .collect(Collectors.toMap(Measurement::devices, Measurement::figure, Math::max));
+    }
+}
