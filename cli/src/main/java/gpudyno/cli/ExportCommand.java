@@ -6,18 +6,22 @@ import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Identification;
 import gpudyno.cli.view.Terminal;
 import gpudyno.cli.view.VerdictView;
+import gpudyno.contribute.Contributed;
 import gpudyno.export.Export;
 import gpudyno.export.ExportFormat;
 import gpudyno.export.ExportRequest;
 import gpudyno.importing.Inputs;
 import gpudyno.result.Finding;
 import gpudyno.result.InputException;
+import gpudyno.result.Keyword;
 import gpudyno.result.Result;
 import gpudyno.result.Stated;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,16 +31,24 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "export",
         description =
-                "Writes a performance model's GPU config, with each field's origin on stderr, or the tables of nccl-tests.",
+                "Writes a planner's config, with each field's origin on stderr, or a result as a table or as metrics.",
         footer = {
             "",
             "Examples:",
             "  gpudyno export llm-analysis result.json --gpus 2 -o t4.json",
             "  gpudyno export llm-analysis --peak --instance g4dn.12xlarge",
+            "  gpudyno export llm-analysis --from h200-sxm-x1",
+            "  gpudyno export calculon result.json -o system.json",
+            "  gpudyno export instance-profile --instance p5.48xlarge",
+            "  gpudyno export prometheus result.json -o gpudyno.prom",
             "  gpudyno export nccl-tests result.json --gpus 8 --collective all_reduce"
         })
 final class ExportCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "FORMAT", description = "llm-analysis or nccl-tests.")
+    @Parameters(
+            index = "0",
+            paramLabel = "FORMAT",
+            completionCandidates = Formats.class,
+            description = "One of ${COMPLETION-CANDIDATES}.")
     private String format = "";
 
     @Parameters(
@@ -61,6 +73,12 @@ final class ExportCommand implements Callable<Integer> {
     private @Nullable String collective;
 
     @Option(
+            names = "--from",
+            paramLabel = "ID",
+            description = "For llm-analysis: a contributed result, in place of a file.")
+    private @Nullable String from;
+
+    @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
             description = "Write the config here and not to stdout.")
@@ -72,13 +90,13 @@ final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         ExportFormat chosen = Arguments.keyword("format", format, ExportFormat.values());
-        if (collective != null && chosen != ExportFormat.NCCL_TESTS) {
-            throw new InputException("only nccl-tests takes --collective");
-        }
         Catalog catalog = new Catalog();
         Stated claims = stated.resolve(catalog);
         Destination destination = Destination.of(Optional.of(output));
-        Terminal err = Terminal.err();
+        if (from != null) {
+            deliver(contributed(from, chosen, claims), destination);
+            return Exit.OK;
+        }
         List<Result> results = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
         InputFiles.protect(files, output);
@@ -88,21 +106,45 @@ final class ExportCommand implements Callable<Integer> {
             results.add(result.withDevices(identified.devices()));
             findings.addAll(identified.findings());
         }
-        new VerdictView(err).printFindings(findings);
-        if (findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.FAIL)) {
-            return Exit.FAILED;
+        new VerdictView(Terminal.err()).printFindings(findings);
+        int exit = Exit.of(findings);
+        if (exit == Exit.OK || chosen.showsFaults()) {
+            deliver(chosen.export(request(results, claims), catalog), destination);
         }
-        Export export = chosen.export(
-                new ExportRequest(
-                        results,
-                        claims,
-                        Optional.ofNullable(gpus),
-                        peak,
-                        Optional.ofNullable(name),
-                        Optional.ofNullable(collective)),
-                catalog);
+        return exit;
+    }
+
+    private Export contributed(String id, ExportFormat chosen, Stated claims) {
+        if (chosen != ExportFormat.LLM_ANALYSIS) {
+            throw new InputException("only llm-analysis takes --from; give other formats the entry's result.json");
+        }
+        boolean onlyNetwork = claims.equals(new Stated(null, null, null, claims.networkGbPerSecond()));
+        if (!files.isEmpty() || peak || collective != null || !onlyNetwork) {
+            throw new InputException("--from takes no file, and of the options only --gpus, --name, --network and -o");
+        }
+        return Contributed.bundled().llmAnalysis(id, request(List.of(), claims));
+    }
+
+    private ExportRequest request(List<Result> results, Stated claims) {
+        return new ExportRequest(
+                results,
+                claims,
+                Optional.ofNullable(gpus),
+                peak,
+                Optional.ofNullable(name),
+                Optional.ofNullable(collective));
+    }
+
+    private static void deliver(Export export, Destination destination) {
         destination.write(stream -> stream.write(export.text().getBytes(UTF_8)), "", Terminal.out());
-        export.notes().forEach(err::line);
-        return Exit.OK;
+        export.notes().forEach(Terminal.err()::line);
+    }
+
+    /** The formats' names, for the help. */
+    static final class Formats implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.of(ExportFormat.values()).map(Keyword::keyword).iterator();
+        }
     }
 }

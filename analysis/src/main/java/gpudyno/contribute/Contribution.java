@@ -1,0 +1,115 @@
+package gpudyno.contribute;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Identification;
+import gpudyno.export.NothingToExport;
+import gpudyno.probe.Wording;
+import gpudyno.result.Device;
+import gpudyno.result.InputException;
+import gpudyno.result.Json;
+import gpudyno.result.Measurement;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import gpudyno.result.ResultReader;
+import gpudyno.result.Stated;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A result that may be published: real, possible, and with only the listed fields.
+ *
+ * @param unlisted the fields that were left out although no list foresaw it, for the owner's eyes only
+ */
+public record Contribution(Result result, List<String> unlisted) {
+    /**
+     * Scrubs a result, or says why it is refused.
+     *
+     * @param stated what the owner adds to it
+     * @param source names it in messages
+     */
+    public static Contribution of(Result original, Stated stated, String source, Catalog catalog) {
+        mockMark(original).ifPresent(mark -> {
+            throw new InputException(
+                    source + " is a mock result (" + mark + "), and results/ holds only figures from real hardware");
+        });
+        ObjectNode document = Json.MAPPER.valueToTree(original.withDevices(
+                Identification.of(original, stated, catalog).devices()));
+        document.withObjectProperty("stated").setAll(Json.MAPPER.<ObjectNode>valueToTree(stated));
+        Optional.ofNullable(stated.instance()).ifPresent(type -> document.put("instance", type));
+        Scrubber scrubber = new Scrubber(catalog);
+        Result result = read(scrubber.scrub(document), source);
+        requireFigures(result, source);
+        List<String> impossible = new Physics(result, catalog).objections();
+        if (!impossible.isEmpty()) {
+            throw new InputException(source + " has a physically impossible figure: " + Wording.some(impossible, "; ")
+                    + ". Check that the GPU is named rightly, and measure again");
+        }
+        return new Contribution(result, scrubber.unlisted());
+    }
+
+    /** The accelerator and its count, then the nodes and the instance type if there are such. */
+    String stem() {
+        Device first = result.devices().get(0);
+        long nodes = result.devices().stream().map(Device::node).distinct().count();
+        return (requireNonNullElse(first.accelerator(), first.model()) + "-x"
+                        + result.devices().size()
+                        + (nodes > 1 ? "-" + nodes + "nodes" : "")
+                        + (result.instance() == null ? "" : "-" + result.instance()))
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^a-z0-9._]+", "-")
+                .replaceFirst("^-", "");
+    }
+
+    /** An entry's label is its id, where a run's is a host name. */
+    Result labelled(String id) {
+        return read(Json.MAPPER.<ObjectNode>valueToTree(result).put("label", id), id);
+    }
+
+    /** A result whose origin was edited still bears the other marks. */
+    private static Optional<String> mockMark(Result result) {
+        if (result.origin() == Origin.MOCK) {
+            return Optional.of("its origin says so");
+        }
+        if (result.software().values().stream().anyMatch(text -> text != null && text.matches("mock|.*-stand-in"))) {
+            return Optional.of("its software is the mock backend or the stand-ins");
+        }
+        return Optional.of("the mock's model timed it")
+                .filter(any -> result.measurements().stream()
+                        .anyMatch(one -> one.details().is("timer", "model")));
+    }
+
+    private static void requireFigures(Result result, String source) {
+        if (result.devices().isEmpty()
+                || result.measurements().stream()
+                        .noneMatch(one -> one.ok() && !one.family().equals("cpu"))) {
+            throw new NothingToExport(source + " has no figure of an accelerator; measure one with `gpudyno run`");
+        }
+        if (result.devices().stream().anyMatch(device -> device.accelerator() == null && device.name() == null)) {
+            throw new InputException(source + " does not name its GPU in a form that can be kept; give --gpu ID");
+        }
+        Set<List<Object>> seen = new HashSet<>();
+        for (Measurement one : result.measurements()) {
+            if (!seen.add(List.of(one.id(), one.devices(), one.params()))) {
+                throw new InputException(source + " has two figures of " + one.id() + " on "
+                        + Wording.devices(one.devices()) + " that no kept field tells apart");
+            }
+        }
+    }
+
+    private static Result read(JsonNode document, String source) {
+        try {
+            return ResultReader.read(document, source);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package gpudyno.contribute;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.importing.NcclTypes;
+import gpudyno.probe.Engine;
+import gpudyno.probe.Plan;
+import gpudyno.probe.Profile;
+import gpudyno.result.Cause;
+import gpudyno.result.Finding;
+import gpudyno.result.Origin;
+import gpudyno.result.Status;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Every field that an entry may hold, by its path in a result; a list adds nothing to a path. A field that is not kept
+ * is dropped whether it is listed or not. Listing it says that somebody decided so, and a test holds results and the
+ * schema to that.
+ */
+final class KeptFields {
+    static final Set<String> DROPPED = Set.of(
+            "label",
+            "node_names",
+            "run.command",
+            "host.name",
+            "software.cublas_folder",
+            "software.nccl_folder",
+            "devices.board.uuid",
+            "devices.board.pci_bus_id",
+            "findings.message",
+            "findings.label",
+            "findings.file",
+            "findings.line",
+            "measurements.reason",
+            "measurements.details.file",
+            "measurements.details.line");
+
+    /** A build's suffix may name its builder, and four numbers could be an address. */
+    private static final Rule VERSION = Rule.parts("(v?\\d{1,4}(?:\\.\\d{1,5}){0,2})(?:[-+_ a-zA-Z].*)?");
+
+    private static final Rule NEURON_VERSION = Rule.parts("([1-9](?:\\.\\d{1,6}){1,3})(?:[-+ ].*)?");
+
+    private static final String MODEL_NUMBER = "[A-Z]{0,2}\\d{1,5}[A-Z]{0,2}\\d{0,2}\\+?";
+
+    private final Map<String, Rule> kept = new HashMap<>();
+
+    KeptFields(Catalog catalog) {
+        run(catalog);
+        software();
+        variables();
+        devices(catalog);
+        findings();
+        measurements();
+    }
+
+    Optional<Rule> rule(String path) {
+        return Optional.ofNullable(kept.get(path));
+    }
+
+    /** Whether a kept field lies below the path. */
+    boolean leadsToKept(String path) {
+        return kept.keySet().stream().anyMatch(field -> field.startsWith(path + "."));
+    }
+
+    private void run(Catalog catalog) {
+        keep(
+                "",
+                Rule.NUMBER,
+                "schema_version run.seconds run.chosen_devices stated.nodes stated.network_gb_per_second");
+        keep("", Rule.oneOf(Origin.values()), "origin");
+        keep("", Rule.text(type -> catalog.findInstance(type).isPresent()), "instance stated.instance");
+        keep("", Rule.text(id -> catalog.findAccelerator(id).isPresent()), "stated.gpu devices.accelerator");
+        keep("run.", Rule.oneOf(Profile.values()), "profile");
+        keep("run.", Rule.matching("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?Z"), "started");
+        keep("host.", Rule.NUMBER, "cpus available_bytes cache_bytes");
+        keep("host.", Rule.parts("(Linux) (\\d{1,2}(?:\\.\\d{1,3}){1,2})(?:[-+_]\\S*)? (amd64|aarch64)"), "os");
+        keep(
+                "host.",
+                Rule.words("(?i:Intel|AMD|Xeon|EPYC|Ryzen|Threadripper|PRO|Core|Ultra|Platinum|Gold|Silver|Bronze|CPU"
+                        + "|Processor|Gen)(\\((R|TM)\\))?|@|\\d\\.\\d\\dGHz|v\\d|\\d{1,3}(-Cores?|th)|([Eiw]\\d-)?"
+                        + MODEL_NUMBER),
+                "cpu");
+    }
+
+    private void software() {
+        keep(
+                "software.",
+                VERSION,
+                "gpudyno java cuda driver cublas nccl aws-ofi-nccl libfabric nccl_tests nvbandwidth");
+        keep("software.", NEURON_VERSION, "neuron_runtime neuron_driver neuronx_cc");
+        keep("software.", Rule.matching("cuda|neuron|cpu|mock"), "backend");
+        keep("software.", Rule.matching("cuBLASLt(, GemmEx)?"), "cublas_calls");
+        keep(
+                "",
+                Rule.matching("(?i)Socket|IB|IBext(_v\\d{1,2})?|(AWS )?Libfabric|OFI"),
+                "software.nccl_network environment.NCCL_NET");
+    }
+
+    /** Those that change a figure. The others name interfaces, hosts and files. */
+    private void variables() {
+        keep("environment.", Rule.matching("\\d{1,3}"), """
+                NCCL_P2P_DISABLE NCCL_SHM_DISABLE NCCL_IB_DISABLE NCCL_NVLS_ENABLE NCCL_CROSS_NIC NCCL_MIN_NCHANNELS
+                NCCL_MAX_NCHANNELS NCCL_IB_QPS_PER_CONNECTION FI_EFA_USE_DEVICE_RDMA""");
+        keep("environment.", Rule.matching("\\d{1,9}"), "NCCL_BUFFSIZE NCCL_P2P_NET_CHUNKSIZE");
+        keep("environment.", Rule.matching("(?i)\\d|LOC|NVL|PIX|PXB|PHB|SYS"), "NCCL_P2P_LEVEL NCCL_NET_GDR_LEVEL");
+        keep(
+                "environment.",
+                Rule.matching("(?i)\\^?((Ring|Tree|Collnet(Direct|Chain)?|NVLS(Tree)?|PAT|Simple|LL|LL128),?){1,8}"),
+                "NCCL_ALGO NCCL_PROTO");
+        keep("environment.", Rule.matching("none|ofi|aws-ofi|efa|tcp|sockets|verbs"), "NCCL_NET_PLUGIN FI_PROVIDER");
+    }
+
+    private void devices(Catalog catalog) {
+        keep("devices.", Rule.NUMBER, """
+                index node local_index chip.compute_major chip.compute_minor chip.sm_count chip.clock_mhz chip.l2_bytes
+                memory.bytes memory.free_bytes memory.clock_mhz memory.bus_bits board.numa_node board.nvlinks
+                board.pcie_max.generation board.pcie_max.width board.power_limit_watts board.default_power_limit_watts
+                pcie_under_load.generation pcie_under_load.width
+                neuron.physical_cores neuron.logical_cores neuron.core_ids""");
+        keep("devices.", Rule.FLAG, "memory.ecc board.mig");
+        keep(
+                "devices.",
+                Rule.text(name -> catalog.findAccelerator(name).isPresent())
+                        .or(Rule.words(
+                                "NVIDIA|Tesla|GeForce|Quadro|TITAN|RTX|GTX|PRO|Ti|SUPER|Ada|Generation|Blackwell|Max-Q"
+                                        + "|Server|Workstation|Edition|Laptop|GPU|PCIe|NVL|HBM\\de?|MIG|\\dg\\.\\d{1,3}gb|[DVX]"
+                                        + "|AWS|Trainium\\d?|Inferentia\\d?|" + MODEL_NUMBER
+                                        + "(-(SXM\\d|PCIE)-\\d{2,3}GB)?")),
+                "name");
+        keep("links.", Rule.NUMBER, "devices nvlinks");
+        keep("links.", Rule.FLAG, "peer_access");
+        keep("links.", Rule.matching("NV\\d{1,2}|PIX|PXB|PHB|NODE|SYS|SOC"), "path");
+    }
+
+    /** The kinds that only the run itself could find; {@code check} finds the others again. */
+    private void findings() {
+        keep("findings.", Rule.NUMBER, "devices nodes");
+        keep("findings.", Rule.oneOf(Finding.Severity.values()), "severity");
+        keep(
+                "findings.",
+                Rule.matching("gpu-(busy|unusable)|small-buffers|no-nvml|interrupted|few-cpus|harmful-variable|other"
+                        + "|(missing|wrong|shared|unconfirmed)-gpu|missing-(node|rank)|lost-rank|wrong-instance"
+                        + "|nodes-differ|slow-(adapter|network)|adapter-down|no-rdma|locked-memory"),
+                "kind");
+    }
+
+    private void measurements() {
+        keep(
+                "measurements.",
+                Rule.text(Plan.IDS::contains)
+                        .or(
+                                Rule.matching(
+                                        "host\\.latency|runtime\\.copy|collective\\.(alltoallv|gather|scatter|hypercube|unknown)")),
+                "id");
+        keep(
+                "measurements.",
+                Rule.NUMBER,
+                "devices value seconds samples spread.min spread.p25 spread.median spread.p75 spread.max");
+        keep("measurements.", Rule.oneOf(Status.values()), "status");
+        keep("measurements.", Rule.oneOf(Cause.values()), "cause");
+        keep("measurements.", Rule.matching("GB/s|TFLOPS|us|ns"), "unit");
+
+        String params = "measurements.params.";
+        keep(params, Rule.NUMBER, "bytes ranks m n k threads nodes root round run repeat cores chip_cores");
+        keep(params, Rule.FLAG, "sweep pinned concurrent contended peer_requested peer_access in_place");
+        keep(params, Rule.oneOf(Engine.values()), "engine");
+        keep(params, Rule.matching("push|pull"), "direction");
+        keep(params, Rule.matching("copy|chase|host|device|copy-call"), "method");
+        keep(params, Rule.matching("cublaslt|cublas|neff|nccom-test|model"), "library");
+        keep(params, Rule.matching("burst|sustained"), "phase");
+        keep(params, Rule.text(NcclTypes.BYTES::containsKey).or(Rule.matching("(fp|bf)(8|16|32)")), "dtype");
+        keep(params, Rule.matching("sum|prod|min|max|avg|mulsum|none"), "op");
+        keep(
+                params,
+                Rule.matching(
+                        "((host|device|all|one|to|local|multinode|bidirectional|memcpy|copy|read|write|latency|ce|sm)_?){1,10}"),
+                "case");
+
+        String details = "measurements.details.";
+        keep(details, Rule.NUMBER, "variants_tried run_seconds relative_error");
+        keep(details, Rule.matching("(un)?gated-events|host-clock|jmh|model"), "timer");
+        keep(details, Rule.matching("nccl-tests|nvbandwidth|p2pBandwidthLatencyTest|nccom-test"), "tool");
+        keep(
+                details,
+                Rule.matching("\\d{1,2} x 16 B per thread, \\d{1,4} threads(, evicting)?|model \\d"
+                        + "|(cuBLASLt|GemmEx) (TN|NN)( fast-accumulation)?( heuristic \\d{1,2})?"),
+                "variant");
+
+        String telemetry = "measurements.telemetry.";
+        keep(
+                telemetry,
+                Rule.NUMBER,
+                "device readings sm_clock_mhz memory_clock_mhz power_watts temperature_celsius pcie_generation pcie_width");
+        keep(
+                telemetry,
+                Rule.matching("application-clocks|power-(cap|brake)|hardware-(slowdown|thermal)|sync-boost|thermal"),
+                "throttle_reasons");
+    }
+
+    private void keep(String parent, Rule rule, String names) {
+        Stream.of(names.split("\\s+")).forEach(name -> kept.put(parent + name, rule));
+    }
+}

@@ -1,0 +1,110 @@
+package gpudyno.contribute;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import gpudyno.Logs;
+import gpudyno.MockRuns;
+import gpudyno.export.NothingToExport;
+import gpudyno.probe.Profile;
+import gpudyno.result.InputException;
+import gpudyno.result.Json;
+import gpudyno.result.Numbers;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RefusalsTest {
+    private static final ObjectNode H100S = Samples.quick("2xh100-sxm", 1);
+
+    private static ObjectNode with(String id, double value) {
+        ObjectNode result = H100S.deepCopy();
+        Samples.first(result, id).put("value", value);
+        return result;
+    }
+
+    private static void assertRefused(JsonNode result, String... words) {
+        assertThatThrownBy(() -> Samples.contribution(result))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll(words);
+    }
+
+    @Test
+    void aMockIsRefusedEvenWithItsOriginEdited() {
+        ObjectNode mock = Json.MAPPER.valueToTree(MockRuns.quick("t4", 1));
+        assertRefused(mock, "test.json is a mock result", "its origin");
+        assertRefused(mock.put("origin", "measured"), "the mock backend");
+        assertRefused(mock.without("software"), "the mock's model timed it");
+        ObjectNode standIn = H100S.deepCopy();
+        standIn.withObjectProperty("software").put("driver", "575.0-stand-in");
+        assertRefused(standIn, "the stand-ins");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "memory.read, 3400, 3500, 3352",
+        "gemm.fp16, 1050, 1979, 1070",
+        "host.h2d, 63, 70, 63.02",
+        "host.bidir, 120, 140, 126",
+        "p2p.bandwidth, 450, 900, 450",
+        "collective.all_reduce, 900, 1100, 1026",
+        "collective.all_gather, 500, 600, 513",
+        "p2p.latency, 0.5, 0.001, nothing answers that fast"
+    })
+    void anImpossibleFigureIsNamedWithItsLimit(String id, double possible, double impossible, String limit) {
+        assertThat(Samples.contribution(with(id, possible)).result().measurements())
+                .anyMatch(one -> one.id().equals(id) && one.figure() == possible);
+        assertRefused(with(id, impossible), "physically impossible", id, Numbers.text(impossible), limit);
+    }
+
+    @Test
+    void soAreATypeWithoutAUnitTooMuchMemoryAndAWrongUnit() {
+        ObjectNode fp4 = H100S.deepCopy();
+        Samples.first(fp4, "gemm.fp8").put("id", "gemm.fp4");
+        assertRefused(fp4, "gemm.fp4", "no unit for the type");
+        ObjectNode large = H100S.deepCopy();
+        ((ObjectNode) large.at("/devices/1/memory")).put("bytes", 141 * Numbers.GIB);
+        assertRefused(large, "GPU 1 has 141 GiB");
+        ObjectNode unit = H100S.deepCopy();
+        Samples.first(unit, "memory.read").put("unit", "us");
+        assertRefused(unit, "its unit is GB/s");
+    }
+
+    @Test
+    void aSweepMayBeatMemoryButNotTheTensorCores() {
+        ObjectNode full = Samples.disguised(MockRuns.run("l4", Profile.FULL, 1));
+        assertThat(Samples.contribution(full).result().measurements())
+                .anyMatch(one -> one.id().equals("memory.read") && one.figure() > 400);
+        full.get("measurements")
+                .valueStream()
+                .filter(one ->
+                        one.at("/params/sweep").asBoolean() && one.get("params").has("m"))
+                .forEach(one -> ((ObjectNode) one).put("value", 400));
+        assertRefused(full, "size sweep");
+    }
+
+    @Test
+    void noModelledMachineIsTakenForImpossible() {
+        assertThat(Logs.CATALOG.accelerators())
+                .allSatisfy(card -> assertThat(
+                                new Physics(MockRuns.quick("2x" + card.id(), 1), Logs.CATALOG).objections())
+                        .isEmpty());
+    }
+
+    @Test
+    void figuresThatOnlyAnUnlistedParameterTellsApartAreRefused() {
+        ObjectNode result = H100S.deepCopy();
+        ObjectNode twin = Samples.first(result, "memory.read").deepCopy();
+        twin.withObjectProperty("params").put("stride", 2);
+        result.withArrayProperty("measurements").add(twin);
+        assertRefused(result, "two figures of memory.read");
+    }
+
+    @Test
+    void aResultWithoutAFigureHasNothingToContribute() {
+        assertThatThrownBy(() -> Samples.contribution(H100S.deepCopy().without("measurements")))
+                .isInstanceOf(NothingToExport.class);
+    }
+}
