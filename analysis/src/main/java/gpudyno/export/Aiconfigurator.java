@@ -140,7 +140,7 @@ final class Aiconfigurator {
         // It becomes the name of a folder.
         lines.add("  nccl_version: '"
                 + subject.results().stream()
-                        .map(result -> result.software().getOrDefault("nccl", ""))
+                        .map(result -> String.valueOf(result.software().get("nccl")))
                         .map(version -> version.replaceFirst("\\+.*", ""))
                         .filter(version -> version.matches("\\d+(\\.\\d+)+"))
                         .findFirst()

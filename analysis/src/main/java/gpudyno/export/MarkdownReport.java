@@ -146,7 +146,7 @@ final class MarkdownReport {
     /** The libraries' folders would only tell the reader a user's name. */
     private void versions(Result result) {
         List<String> versions = result.software().entrySet().stream()
-                .filter(entry -> !entry.getValue().contains("/"))
+                .filter(entry -> entry.getValue() != null && !entry.getValue().contains("/"))
                 .map(entry -> Markdown.text(entry.getKey() + " " + entry.getValue()))
                 .toList();
         if (!versions.isEmpty()) {

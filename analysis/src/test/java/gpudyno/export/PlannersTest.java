@@ -100,6 +100,14 @@ class PlannersTest {
         assertThat(export.notes().get(0)).startsWith("MOCK");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"AICONFIGURATOR", "MARKDOWN"})
+    void aVersionThatIsNullIsNotKnown(ExportFormat format) {
+        assertThat(Exports.of(format, Exports.H100S.replace("\"2.27.3+cuda12.9\"", "null"))
+                        .text())
+                .doesNotContain("null");
+    }
+
     @Test
     void anOptionThatAFormatWouldIgnoreIsRefused() {
         assertThatThrownBy(() -> Exports.of(ExportFormat.CSV, Stated.NOTHING, true, Exports.result(Exports.H100S)))
