@@ -36,6 +36,7 @@ record Ranges(Node node, Notes notes) {
         Params params = copy.params();
         return Set.of("host.h2d", "host.d2h").contains(copy.id())
                 && params.is("pinned", true)
+                && !params.is("sweep", true)
                 && params.is("engine", Engine.COPY)
                 && !params.is("concurrent", true)
                 && !params.is("contended", true);
@@ -45,7 +46,9 @@ record Ranges(Node node, Notes notes) {
         Map<List<Object>, List<Measurement>> groups = new LinkedHashMap<>();
         Set<String> withoutPeak = new LinkedHashSet<>();
         for (Measurement measurement : node.result.measurements()) {
-            if (measurement.ok() && !measurement.family().equals("collective")) {
+            if (measurement.ok()
+                    && !measurement.family().equals("collective")
+                    && !measurement.params().is("sweep", true)) {
                 ladder(measurement)
                         .ifPresentOrElse(
                                 ladder -> groups.computeIfAbsent(

@@ -41,8 +41,9 @@ record Siblings(Node node, Notes notes) {
     void judge() {
         Stream.of("memory", "gemm", "host")
                 .flatMap(node::ok)
-                .filter(measurement ->
-                        measurement.devices().size() == 1 && limits(measurement).isPresent())
+                .filter(measurement -> measurement.devices().size() == 1
+                        && !measurement.params().is("sweep", true)
+                        && limits(measurement).isPresent())
                 .collect(Collectors.groupingBy(
                         measurement -> likeness(node, measurement), LinkedHashMap::new, Collectors.toList()))
                 .values()
@@ -57,9 +58,7 @@ record Siblings(Node node, Notes notes) {
         Params params = measurement.params();
         return switch (measurement.family()) {
             case "memory" ->
-                params.is("sweep", true) || measurement.id().equals("memory.latency")
-                        ? Optional.empty()
-                        : Optional.of(new Limits(0.93, 0.9));
+                measurement.id().equals("memory.latency") ? Optional.empty() : Optional.of(new Limits(0.93, 0.9));
             case "gemm" ->
                 Optional.of(params.is("phase", "sustained") ? new Limits(0.89, 0.7) : new Limits(0.91, 0.89));
             default -> Ranges.isPlainHostCopy(measurement) ? Optional.of(new Limits(0.85, 0.6)) : Optional.empty();

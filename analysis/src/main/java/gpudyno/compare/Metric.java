@@ -28,15 +28,17 @@ record Metric(String id, List<Integer> devices, Params params, double floor, boo
 
     static Metric of(Measurement measurement) {
         Params params = measurement.params();
-        boolean sized = params.is("sweep", true)
-                || measurement.id().equals("memory.latency")
+        if (params.is("sweep", true)) {
+            return new Metric(measurement.id(), measurement.devices(), params.without(Set.of("library")), NOISY, false);
+        }
+        boolean sized = measurement.id().equals("memory.latency")
                 || measurement.family().equals("collective");
         boolean busy = params.is("contended", true)
                 || params.is("concurrent", true)
                 || params.is("pinned", false)
                 || params.is("peer_requested", false);
         double floor = switch (measurement.id()) {
-            case "memory.read", "memory.write", "memory.copy", "memory.triad" -> sized ? NOISY : STEADY;
+            case "memory.read", "memory.write", "memory.copy", "memory.triad" -> STEADY;
             case "host.h2d", "host.d2h", "p2p.bandwidth" -> busy ? NOISY : STEADY;
             default ->
                 switch (measurement.family()) {

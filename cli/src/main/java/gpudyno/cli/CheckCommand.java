@@ -2,7 +2,10 @@ package gpudyno.cli;
 
 import gpudyno.catalog.Catalog;
 import gpudyno.check.Checker;
+import gpudyno.contribute.Contributed;
+import gpudyno.importing.Inputs;
 import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -41,9 +44,8 @@ final class CheckCommand implements Callable<Integer> {
         Catalog catalog = new Catalog();
         Stated claims = stated.resolve(catalog);
         verdict.validate(files);
-        return verdict.deliver(
-                Checker.check(InputFiles.read(files).all(claims, catalog), claims, verdict.strict(), catalog),
-                "check",
-                json);
+        List<Inputs.Input> inputs = InputFiles.read(files).all(claims, catalog);
+        Verdict judged = Checker.check(inputs, claims, verdict.strict(), catalog);
+        return verdict.deliver(Contributed.bundled().withStanding(judged, inputs, claims, catalog), "check", json);
     }
 }

@@ -7,6 +7,7 @@ import gpudyno.cli.view.Terminal;
 import gpudyno.export.NothingToExport;
 import gpudyno.result.InputException;
 import gpudyno.result.Numbers;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -26,6 +27,7 @@ import picocli.CommandLine.ParameterException;
             CheckCommand.class,
             CompareCommand.class,
             ExportCommand.class,
+            ContributeCommand.class,
             PreflightCommand.class
         },
         sortOptions = false,
@@ -34,6 +36,11 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // Picocli would first read every command's options, which takes most of half a second.
+        if (List.of(arguments).equals(List.of("--version"))) {
+            Terminal.out().line(new Version().getVersion()[0]);
+            return;
+        }
         CommandLine commandLine = new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, unused) -> usageError(e))

@@ -54,7 +54,7 @@ class StandInIT {
         assertThat(result.measurements().stream().map(Measurement::id).distinct())
                 .hasSize(Plan.IDS.size() - 3 - CollectiveKind.values().length);
         assertThat(all(result, "gemm"))
-                .hasSize(32)
+                .hasSize(38)
                 .allMatch(gemm -> gemm.details().text("relative_error").isPresent());
         assertThat(result.software())
                 .containsEntry("cublas", "12.9.1")

@@ -21,12 +21,14 @@ public final class Peaks {
         this.result = result;
     }
 
-    /** Absent where no datasheet states one: for latencies, caches and host memory. */
+    /** Absent where no datasheet states one: for latencies, size sweeps and host memory. */
     public Optional<Peak> of(Measurement measurement) {
+        if (measurement.params().is("sweep", true)) {
+            return Optional.empty();
+        }
         List<Integer> devices = measurement.devices();
         return devices.stream().findFirst().flatMap(result::device).flatMap(device -> switch (measurement.id()) {
-            case "memory.read", "memory.write", "memory.copy", "memory.triad" ->
-                measurement.params().is("sweep", true) ? Optional.empty() : memory(device);
+            case "memory.read", "memory.write", "memory.copy", "memory.triad" -> memory(device);
             case "host.h2d", "host.d2h" -> hostLink(device);
             case "host.bidir" -> hostLink(device).map(peak -> peak.times(2));
             case "p2p.bandwidth", "p2p.ring" -> weakestHop(measurement);

@@ -27,7 +27,7 @@ final class Sizer {
     }
 
     Probe size(Probe probe) {
-        if (probe instanceof Gemm gemm) {
+        if (probe instanceof Gemm gemm && !gemm.sweep()) {
             String key = gemm.type() + " "
                     + backend.inventory().device(gemm.devices().get(0)).model();
             Shape known = shapes.get(key);

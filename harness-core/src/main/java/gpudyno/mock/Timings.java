@@ -27,7 +27,8 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
     /** Seconds per operation for each lane. */
     List<Double> of(Probe probe) {
         if (probe instanceof MemoryStream stream) {
-            return List.of(stream.work() / 1e9 / memoryRate(stream));
+            return List.of(stream.work() / 1e9 / memoryRate(stream)
+                    + callSeconds(stream.sweep() && stream.engine() == Engine.COPY));
         }
         if (probe instanceof Gemm gemm) {
             return gemm.devices().stream()
@@ -43,7 +44,8 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
             return List.of(cycles / mock.clockMhz() / 1e6);
         }
         if (probe instanceof HostCopy copy) {
-            return Collections.nCopies(copy.transfers().size(), copy.work() / 1e9 / hostRate(copy));
+            return Collections.nCopies(
+                    copy.transfers().size(), copy.work() / 1e9 / hostRate(copy) + callSeconds(copy.sweep()));
         }
         if (probe instanceof PeerProbe peer) {
             return peer.hops().stream().map(hop -> peerSeconds(peer, hop)).toList();
@@ -59,6 +61,11 @@ record Timings(MockMachine mock, CollectiveTimings collectives) {
 
     boolean direct(PeerProbe probe, Hop hop) {
         return probe.route().peerRequested() && mock.peerAccess(hop.from(), hop.to());
+    }
+
+    /** The fixed cost of a copy, which shows only in a size sweep. */
+    private double callSeconds(boolean swept) {
+        return swept ? mock.delivered(Delivered.LAUNCH_MICROS) / 1e6 : 0;
     }
 
     private double memoryRate(MemoryStream stream) {

@@ -16,13 +16,20 @@ import org.jspecify.annotations.Nullable;
  * @param sustainSeconds how long to run without a gap; 0 for short bursts with rests between them
  * @param roomBytes the most memory that the matrices may take
  * @param shape absent until the sampler has searched for one
+ * @param sweep whether this is a point of the size sweep, whose shape is given
  */
 public record Gemm(
         GemmType type,
         List<Integer> devices,
         double sustainSeconds,
         long roomBytes,
-        @Nullable Shape shape) implements Probe {
+        @Nullable Shape shape,
+        boolean sweep)
+        implements Probe {
+    public Gemm(GemmType type, List<Integer> devices, double sustainSeconds, long roomBytes, @Nullable Shape shape) {
+        this(type, devices, sustainSeconds, roomBytes, shape, false);
+    }
+
     public boolean sustained() {
         return sustainSeconds > 0;
     }
@@ -49,7 +56,8 @@ public record Gemm(
         Params size = shape == null
                 ? Params.NONE
                 : Params.of("m", shape.m()).with("n", shape.n()).with("k", shape.k());
-        Params params = size.with("phase", sustained() ? "sustained" : "burst");
+        Params phased = size.with("phase", sustained() ? "sustained" : "burst");
+        Params params = sweep ? phased.with("sweep", true) : phased;
         return IntStream.range(0, devices.size())
                 .mapToObj(lane -> Reading.ofLane(lane, type.id(), List.of(devices.get(lane)), params, Unit.TFLOPS))
                 .toList();

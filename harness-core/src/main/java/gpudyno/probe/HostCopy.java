@@ -7,7 +7,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Copies between host and devices. There is a lane for each device and direction, and all run at once. */
-public record HostCopy(List<Integer> devices, List<Direction> directions, boolean pinned, long bytes) implements Probe {
+public record HostCopy(List<Integer> devices, List<Direction> directions, boolean pinned, long bytes, boolean sweep)
+        implements Probe {
+    public HostCopy(List<Integer> devices, List<Direction> directions, boolean pinned, long bytes) {
+        this(devices, directions, pinned, bytes, false);
+    }
+
     /** Host to device, or device to host. */
     public enum Direction implements Keyword {
         H2D,
@@ -32,7 +37,8 @@ public record HostCopy(List<Integer> devices, List<Direction> directions, boolea
         Params params = Params.of("bytes", bytes)
                 .with("engine", Engine.COPY)
                 .with("pinned", pinned)
-                .with("concurrent", devices.size() > 1);
+                .with("concurrent", devices.size() > 1)
+                .with(sweep ? Params.of("sweep", true) : Params.NONE);
         List<Reading> readings = new ArrayList<>();
         List<Transfer> transfers = transfers();
         for (int lane = 0; lane < transfers.size(); lane++) {
@@ -59,11 +65,11 @@ public record HostCopy(List<Integer> devices, List<Direction> directions, boolea
 
     @Override
     public Pace pace() {
-        return Pace.HOST_LINK;
+        return sweep ? Pace.LATENCY : Pace.HOST_LINK;
     }
 
     @Override
     public Optional<Obstacle> obstacle(Inventory inventory) {
-        return Sizes.tooSmallForLink(bytes);
+        return sweep ? Optional.empty() : Sizes.tooSmallForLink(bytes);
     }
 }

@@ -74,7 +74,9 @@ public final class Wording {
                         params.count("nodes") > 1 ? params.count("nodes") + " nodes" : "");
             default ->
                 List.of(
-                        params.text("phase").orElse(""),
+                        params.is("sweep", true)
+                                ? "size sweep"
+                                : params.text("phase").orElse(""),
                         params.count("m") == 0
                                 ? ""
                                 : params.count("m") + "x" + params.count("n") + "x" + params.count("k"));
@@ -101,6 +103,7 @@ public final class Wording {
                 params.is("pinned", false) ? "pageable" : "pinned",
                 params.is("engine", Engine.KERNEL) ? "kernel" : "",
                 ways(measurement),
+                params.is("sweep", true) ? "over " + Numbers.bytes(params.count("bytes")) : "",
                 params.is("concurrent", true) ? "all GPUs at once" : "");
     }
 
