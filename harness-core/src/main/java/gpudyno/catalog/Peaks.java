@@ -25,10 +25,11 @@ public final class Peaks {
         this.result = result;
     }
 
-    /** Absent where no datasheet states one: for latencies, caches and host memory. Part of a chip gets its part. */
+    /** Absent where no datasheet states one: for latencies, size sweeps and host memory. Part of a chip gets its part. */
     public Optional<Peak> of(Measurement measurement) {
         return measurement.devices().stream()
                 .findFirst()
+                .filter(any -> !measurement.params().is("sweep", true))
                 .flatMap(result::device)
                 .flatMap(device -> switch (measurement.id()) {
                     case "host.h2d", "host.d2h" -> hostLink(device);
@@ -59,7 +60,7 @@ public final class Peaks {
     }
 
     static boolean ofMemory(Measurement measurement) {
-        return MEMORY.contains(measurement.id()) && !measurement.params().is("sweep", true);
+        return MEMORY.contains(measurement.id());
     }
 
     static Optional<GemmType> typeOf(Measurement measurement) {
