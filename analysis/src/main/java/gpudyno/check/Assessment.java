@@ -1,0 +1,65 @@
+package gpudyno.check;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.HealthyRange;
+import gpudyno.catalog.Peak;
+import gpudyno.importing.Inputs;
+import gpudyno.result.Finding;
+import gpudyno.result.Measurement;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One result's verdict with its working: what each figure was held against, and which ones were objected to. */
+public final class Assessment {
+    private final Node node;
+    private final Notes notes;
+    private final Verdict verdict;
+
+    /**
+     * What a figure was held against, in its own unit.
+     *
+     * @param peak the datasheet's; for a collective, what its link carries one way
+     * @param basis what the range is a share of, which is under the peak in a lesser PCIe slot
+     */
+    public record Yardstick(Peak peak, double basis, Optional<HealthyRange> range) {}
+
+    private Assessment(Node node, Notes notes, Verdict verdict) {
+        this.node = node;
+        this.notes = notes;
+        this.verdict = verdict;
+    }
+
+    /** Judges it as {@link Checker#check} does. */
+    public static Assessment of(Inputs.Input input, Stated stated, boolean strict, Catalog catalog) {
+        Map<Node, Notes> seen = new HashMap<>();
+        Verdict verdict = Checker.check(List.of(input), stated, strict, catalog, seen::put);
+        Map.Entry<Node, Notes> only = seen.entrySet().iterator().next();
+        return new Assessment(only.getKey(), only.getValue(), verdict);
+    }
+
+    /** The result with its devices identified, and the bridges that its figures imply. */
+    public Result result() {
+        return node.result;
+    }
+
+    public Verdict verdict() {
+        return verdict;
+    }
+
+    /** Of a collective, only each sweep's best figure has one. */
+    public Optional<Yardstick> yardstick(Measurement figure) {
+        return Optional.ofNullable(notes.ladders.get(figure))
+                .map(ladder -> new Yardstick(
+                        node.peaks.of(figure).orElse(new Peak(ladder.peak(), false)), ladder.peak(), ladder.range()));
+    }
+
+    /** Present for a figure that is under its range or its siblings, or above its peak. */
+    public Optional<Finding.Severity> objection(Measurement figure) {
+        return Optional.ofNullable(notes.objections.get(figure));
+    }
+}
