@@ -1,0 +1,147 @@
+package gpudyno.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.check.Sweep;
+import gpudyno.probe.Wording;
+import gpudyno.result.Measurement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Each collective's bus bandwidth against message size, and the first one's time, which shows its latency. */
+final class CollectiveCharts {
+    private static final Plot.Axis SIZE = new Plot.Axis("Message size", Plot.Scale.SIZE);
+
+    private final Overlay overlay;
+
+    /** Colour tells results apart if several have sweeps, and otherwise the numbers of ranks. */
+    private final boolean byResult;
+
+    /** The sweeps of one collective on one number of ranks, from the slowest to the fastest. */
+    private record Sweeps(List<Sweep> sorted) implements Overlay.OfProbe {
+        @Override
+        public String id() {
+            return sample().id();
+        }
+
+        Measurement sample() {
+            return sorted.get(0).best();
+        }
+
+        String team() {
+            return Wording.kind(sample()).isEmpty() ? "unknown ranks" : Wording.kind(sample());
+        }
+    }
+
+    CollectiveCharts(Overlay overlay) {
+        this.overlay = overlay;
+        this.byResult = overlay.layers().stream()
+                        .filter(layer -> !sweeps(layer).isEmpty())
+                        .count()
+                > 1;
+    }
+
+    List<Chart> charts() {
+        Map<String, List<Overlay.Part<Sweeps>>> topics = overlay.gather(
+                CollectiveCharts::sweeps, sweeps -> byResult ? Wording.title(sweeps.sample()) : sweeps.id());
+        Optional<String> first = topics.values().stream()
+                .findFirst()
+                .map(parts -> parts.get(0).content().id());
+        List<Chart> charts = new ArrayList<>();
+        topics.forEach((title, parts) -> {
+            charts.add(bandwidth(title, parts));
+            if (first.equals(Optional.of(parts.get(0).content().id()))) {
+                time(title, parts).ifPresent(charts::add);
+            }
+        });
+        return charts;
+    }
+
+    /** One rank has no bus bandwidth, and one size makes no curve. */
+    private static List<Sweeps> sweeps(Layer layer) {
+        return layer.sweeps().stream()
+                .map(alike -> alike.stream()
+                        .filter(sweep ->
+                                sweep.best().figure() > 0 && rates(sweep).size() > 1)
+                        .sorted(Comparator.comparingDouble(sweep -> sweep.best().figure()))
+                        .toList())
+                .filter(sorted -> !sorted.isEmpty())
+                .map(Sweeps::new)
+                .toList();
+    }
+
+    private Chart bandwidth(String title, List<Overlay.Part<Sweeps>> parts) {
+        Stream<Overlay.Part<List<Measurement>>> bests = parts.stream()
+                .map(part -> new Overlay.Part<>(
+                        part.layer(),
+                        part.content().sorted.stream().map(Sweep::best).toList()));
+        return Chart.of(
+                title,
+                "At each size the best that was measured, in place or out of place.",
+                Overlay.mockWarning(parts),
+                new Plot.Lines(
+                        SIZE,
+                        new Plot.Axis("Bus bandwidth, GB/s", Plot.Scale.LINEAR),
+                        series(parts, CollectiveCharts::rates),
+                        SizeCharts.rules(bests, "Link, one way"),
+                        List.of()));
+    }
+
+    private Optional<Chart> time(String title, List<Overlay.Part<Sweeps>> parts) {
+        List<Plot.Lines.Series> series = series(parts, CollectiveCharts::microseconds);
+        return Optional.of(Chart.of(
+                        title + ": time",
+                        "At each size the shortest that was measured. The flat part is the latency.",
+                        Overlay.mockWarning(parts),
+                        new Plot.Lines(
+                                SIZE, new Plot.Axis("us per operation", Plot.Scale.LOG), series, List.of(), List.of())))
+                .filter(unused -> !series.isEmpty());
+    }
+
+    private List<Plot.Lines.Series> series(
+            List<Overlay.Part<Sweeps>> parts, Function<Sweep, Map<Long, Double>> bySize) {
+        Function<Sweep, List<Plot.Lines.Point>> points =
+                bySize.andThen(values -> SizeCharts.points(values, Double::doubleValue));
+        List<Plot.Lines.Series> series = new ArrayList<>();
+        for (int at = 0; at < parts.size(); at++) {
+            Layer layer = parts.get(at).layer();
+            List<Sweep> sorted = parts.get(at).content().sorted;
+            int colour = byResult ? layer.colour() : at;
+            String name =
+                    overlay.own(layer, byResult ? "" : parts.get(at).content().team());
+            series.add(new Plot.Lines.Series(
+                    name + (sorted.size() > 1 ? ", median of " + sorted.size() : ""),
+                    Chart.Mark.CURVE,
+                    colour,
+                    points.apply(sorted.get(sorted.size() / 2))));
+            if (sorted.size() > 1) {
+                series.add(new Plot.Lines.Series(
+                        name + ", slowest (" + layer.place(sorted.get(0).best()) + ")",
+                        Chart.Mark.DASHED,
+                        colour,
+                        points.apply(sorted.get(0))));
+            }
+        }
+        return series.stream().filter(one -> !one.points().isEmpty()).toList();
+    }
+
+    /** A logarithmic axis has no place for an empty message. */
+    private static Map<Long, Double> rates(Sweep sweep) {
+        return sweep.bestBySize().tailMap(0L, false);
+    }
+
+    private static Map<Long, Double> microseconds(Sweep sweep) {
+        return sweep.rows().stream()
+                .filter(row -> SizeCharts.bytes(row) > 0 && requireNonNullElse(row.seconds(), 0.0) > 0)
+                .collect(Collectors.toMap(
+                        SizeCharts::bytes, row -> 1e6 * requireNonNull(row.seconds()), Math::min, TreeMap::new));
+    }
+}

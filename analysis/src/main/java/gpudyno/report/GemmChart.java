@@ -1,0 +1,122 @@
+package gpudyno.report;
+
+import gpudyno.catalog.Peak;
+import gpudyno.check.Assessment;
+import gpudyno.probe.Shape;
+import gpudyno.probe.Unit;
+import gpudyno.probe.Wording;
+import gpudyno.result.Measurement;
+import gpudyno.result.Params;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Each type's burst rate beside its sustained one. */
+record GemmChart(Overlay overlay) {
+
+    /** One phase of a type, whose name tells it from the same type on other devices or cores. */
+    private record Phase(String type, String name, Alike kind) implements Overlay.OfProbe {
+        @Override
+        public String id() {
+            return kind.id();
+        }
+
+        boolean sustained() {
+            return name.equals("sustained");
+        }
+    }
+
+    Optional<Chart> chart() {
+        Map<String, List<Overlay.Part<Phase>>> types = overlay.gather(GemmChart::phases, Phase::type);
+        return types.isEmpty() ? Optional.empty() : Optional.of(chart(types));
+    }
+
+    private static List<Phase> phases(Layer layer) {
+        Stream<Measurement> products = layer.figures()
+                .filter(one -> one.family().equals("gemm")
+                        && Unit.TFLOPS.symbol().equals(one.unit())
+                        && !Alike.onCurve(one.id(), one.params()));
+
+        // Burst and sustained may have won with different shapes, and still belong in one row.
+
+        return Alike.group(layer.result(), products, Set.of("phase", "m", "n", "k")).stream()
+                .flatMap(type ->
+                        Alike.by(
+                                        type.members().stream(),
+                                        one -> one.params().text("phase").orElse(""))
+                                .entrySet()
+                                .stream()
+                                .sorted(Map.Entry.comparingByKey())
+                                .map(phase -> new Phase(
+                                        type.name(), phase.getKey(), new Alike(type.name(), phase.getValue()))))
+                .toList();
+    }
+
+    private Chart chart(Map<String, List<Overlay.Part<Phase>>> types) {
+        Table table = new Table(
+                "", "LLLLRRRL", List.of("Type", "Result", "Phase", "Shape", "TFLOPS", "Datasheet", "Share", "Worst"));
+        List<Plot.Strips.Row> rows = new ArrayList<>();
+        types.forEach((type, parts) -> rows.add(new Plot.Strips.Row(
+                type,
+                parts.stream()
+                        .map(part -> lane(part.layer(), part.content(), table))
+                        .toList())));
+        List<Overlay.Part<Phase>> parts =
+                types.values().stream().flatMap(List::stream).toList();
+        List<Chart.Key> legend = new ArrayList<>(overlay.legend(parts));
+        parts.stream()
+                .map(Overlay.Part::content)
+                .filter(phase -> !phase.name.isEmpty())
+                .map(phase -> new Chart.Key(phase.name, phase.sustained() ? Chart.Mark.PALE_BAR : Chart.Mark.BAR))
+                .distinct()
+                .forEach(legend::add);
+        if (rows.stream().flatMap(row -> row.lanes().stream()).anyMatch(lane -> lane.tick() != null)) {
+            legend.add(new Chart.Key("Datasheet, dense", Chart.Mark.TICK));
+        }
+        return new Chart(
+                "GEMM by type",
+                "The median of the devices. A burst rests before each sample; a sustained run has no gaps, and only its"
+                        + " second half counts.",
+                Overlay.mockWarning(parts),
+                new Plot.Strips(new Plot.Axis("Dense TFLOPS (TOPS for integers)", Plot.Scale.LINEAR), rows),
+                legend,
+                table);
+    }
+
+    private Plot.Strips.Lane lane(Layer layer, Phase phase, Table table) {
+        Alike kind = phase.kind;
+        Optional<Peak> peak = layer.yardstick(kind).map(Assessment.Yardstick::peak);
+        table.add(
+                phase.type,
+                overlay.own(layer, ""),
+                phase.name,
+                kind.members().stream()
+                        .flatMap(one -> shape(one).stream())
+                        .map(Shape::toString)
+                        .distinct()
+                        .collect(Collectors.joining(", ")),
+                Wording.figure(kind.median()),
+                peak.map(Names::peak).orElse(""),
+                peak.map(known -> Wording.percent(kind.median() / known.value()))
+                        .orElse(""),
+                FigureTables.worst(layer, kind));
+        return new Plot.Strips.Lane(
+                layer.colour(),
+                (Wording.figure(kind.median()) + " " + phase.name).strip(),
+                new Plot.Strips.Bar(0, kind.median(), phase.sustained()),
+                null,
+                peak.map(Peak::value).orElse(null),
+                List.of(),
+                "");
+    }
+
+    static Optional<Shape> shape(Measurement product) {
+        Params params = product.params();
+        return Optional.of(new Shape((int) params.count("m"), (int) params.count("n"), (int) params.count("k")))
+                .filter(shape -> shape.m() > 0 && shape.n() > 0 && shape.k() > 0);
+    }
+}

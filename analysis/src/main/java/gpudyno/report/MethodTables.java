@@ -1,0 +1,89 @@
+package gpudyno.report;
+
+import gpudyno.probe.Wording;
+import gpudyno.result.Origin;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How the figures were made, with which versions, and where the yardsticks come from. */
+record MethodTables(Roll roll) {
+    /** In a fleet, a fact with more values than this differs on every machine and explains nothing. */
+    private static final int MOST_VALUES = HtmlReport.MOST_OVERLAID;
+
+    Section section() {
+        Table timers = new Table("Timers", "L", List.of("Timer", "How it times"));
+        all(Provenance::timers).forEach(timer -> timers.add(timer, explain(timer)));
+        Table sources = new Table("Sources of the datasheet figures and healthy ranges", "L", List.of("Source"));
+        all(Provenance::sources).forEach(sources::add);
+        Set<Origin> origins = roll.machines().stream().map(Examined::origin).collect(Collectors.toSet());
+        return new Section(
+                "method",
+                "Method and versions",
+                "GB is 10\u2079 bytes, and TFLOPS are dense. A collective's figure is bus bandwidth, as nccl-tests counts it."
+                        + (origins.contains(Origin.MEASURED)
+                                ? " A measured figure is the median of fresh samples, taken after warm-up and tuning. A wrong"
+                                        + " output makes a failed measurement, which has no value."
+                                : "")
+                        + (origins.contains(Origin.IMPORTED)
+                                ? " An imported figure is what another tool printed, in these units."
+                                : "")
+                        + (origins.contains(Origin.MOCK)
+                                ? " A mock's figures come from a model, and from no hardware."
+                                : ""),
+                List.of(),
+                List.of(facts(), timers, sources));
+    }
+
+    private Table facts() {
+        Table table = new Table("Versions and settings", "L", List.of("What", "Value", "On"));
+        List<Examined> machines = roll.machines();
+        all(provenance -> provenance.facts().keySet()).forEach(name -> {
+            List<Map.Entry<String, List<Examined>>> values = Alike.by(
+                            machines.stream(),
+                            machine -> machine.provenance().facts().getOrDefault(name, "none"))
+                    .entrySet()
+                    .stream()
+                    .sorted(Comparator.comparingInt(entry -> -entry.getValue().size()))
+                    .toList();
+            if (values.size() > MOST_VALUES) {
+                table.add(name, values.size() + " different values", "");
+            } else {
+                values.forEach(value -> table.add(name, value.getKey(), names(value.getValue())));
+            }
+        });
+        return table;
+    }
+
+    private String names(List<Examined> some) {
+        if (some.size() == roll.machines().size()) {
+            return some.size() == 1 ? "" : "all";
+        }
+        return Wording.some(
+                some.stream().map(machine -> roll.name(machine.digest())).toList(), ", ");
+    }
+
+    private Stream<String> all(Function<Provenance, Set<String>> texts) {
+        return roll.machines().stream()
+                .map(Examined::provenance)
+                .map(texts)
+                .flatMap(Set::stream)
+                .distinct();
+    }
+
+    private static String explain(String timer) {
+        return switch (timer) {
+            case "gated-events" ->
+                "On the device, with all the work queued before it starts, so that the host's calls do not count";
+            case "ungated-events" -> "On the device, but gaps in the host's submission count, so a figure may be low";
+            case "host-clock" -> "By the host's clock, from the first call until the work is done";
+            case "jmh" -> "By JMH, in a process that runs nothing else";
+            case "model" -> "Nothing was timed: the mock works it out";
+            default -> "";
+        };
+    }
+}

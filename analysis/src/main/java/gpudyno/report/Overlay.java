@@ -1,0 +1,52 @@
+package gpudyno.report;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The results whose measurements are charted; none for a large fleet. */
+record Overlay(List<Layer> layers) {
+    /** Something that belongs to one measurement id. */
+    interface OfProbe {
+        String id();
+    }
+
+    /** Something of one result. */
+    record Part<T>(Layer layer, T content) {}
+
+    boolean several() {
+        return layers.size() > 1;
+    }
+
+    /** The things of every result in the order of the plan, with those of one key together. */
+    <T extends OfProbe, K> Map<K, List<Part<T>>> gather(Function<Layer, List<T>> things, Function<T, K> key) {
+        return layers.stream()
+                .flatMap(layer -> things.apply(layer).stream().map(thing -> new Part<>(layer, thing)))
+                .sorted(Comparator.comparingInt(part -> Names.rank(part.content.id())))
+                .collect(Collectors.groupingBy(
+                        part -> key.apply(part.content), LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** Says whose it is, where that is in question. */
+    String own(Layer layer, String text) {
+        return several() ? layer.name() + (text.isEmpty() ? "" : ": ") + text : text;
+    }
+
+    /** Which colour is which result, where that is in question. */
+    List<Chart.Key> legend(List<? extends Part<?>> parts) {
+        return parts.stream()
+                .filter(part -> several())
+                .map(part -> new Chart.Key(
+                        part.layer().name(), Chart.Mark.DOTS, part.layer().colour()))
+                .distinct()
+                .sorted(Comparator.comparingInt(Chart.Key::colour))
+                .toList();
+    }
+
+    static String mockWarning(List<? extends Part<?>> parts) {
+        return Chart.mockWarning(parts.stream().map(part -> part.layer().mock()).toList());
+    }
+}

@@ -1,0 +1,130 @@
+package gpudyno.report;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import gpudyno.probe.Wording;
+import gpudyno.result.Keyword;
+import gpudyno.result.Numbers;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What the page's script draws. It has a function for each of these, by name. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+sealed interface Plot {
+    enum Scale implements Keyword {
+        /** From zero. */
+        LINEAR,
+        /** Percent, from zero. */
+        SHARE,
+        /** Percent, near a hundred. */
+        AROUND,
+        COUNT,
+        LOG,
+        /** Bytes, with ticks at powers of two. */
+        SIZE
+    }
+
+    /** Its name includes the unit. */
+    record Axis(String name, Scale scale) {}
+
+    record Span(double from, double to) {}
+
+    /** Named rows along one axis. */
+    record Strips(Axis axis, List<Row> rows) implements Plot {
+        /** More dots than this are a smear, and the lane's ends say as much. */
+        private static final int MOST_DOTS = 64;
+
+        record Row(String name, List<Lane> lanes) {}
+
+        /**
+         * One result's line in a row.
+         *
+         * @param text what stands beside it
+         * @param note names the flagged dots
+         */
+        record Lane(
+                int colour,
+                String text,
+                @Nullable Bar bar,
+                @Nullable Span band,
+                @Nullable Double tick,
+                List<Dot> dots,
+                String note) {
+            Lane {
+                List<Dot> sorted =
+                        dots.stream().sorted(Comparator.comparingDouble(Dot::x)).toList();
+                dots = IntStream.range(0, sorted.size())
+                        .filter(at -> sorted.size() <= MOST_DOTS
+                                || at == 0
+                                || at == sorted.size() - 1
+                                || sorted.get(at).flagged)
+                        .mapToObj(sorted::get)
+                        .toList();
+            }
+        }
+
+        record Bar(double from, double to, boolean pale) {}
+
+        record Dot(double x, boolean flagged, String tip) {
+            Dot {
+                x = Numbers.stored(x);
+            }
+        }
+    }
+
+    /** Series of points over two axes, with horizontal rules and named stretches of the x axis. */
+    record Lines(Axis x, Axis y, List<Series> series, List<Rule> rules, List<Zone> zones) implements Plot {
+        record Series(String name, Chart.Mark mark, int colour, List<Point> points) {}
+
+        /** {@code at} and {@code text} are x and y in words. */
+        record Point(double x, double y, String at, String text) {
+            Point(double x, double y, String at) {
+                this(x, Numbers.stored(y), at, Wording.figure(y));
+            }
+        }
+
+        record Rule(String name, double y) {}
+
+        record Zone(String name, Span span) {}
+
+        List<Chart.Key> legend() {
+            return series.stream()
+                    .map(one -> new Chart.Key(one.name, one.mark, one.colour))
+                    .toList();
+        }
+
+        /** A row for each x, and a column for each series. */
+        Table table() {
+            Map<Double, String> rows = new TreeMap<>();
+            Map<Integer, String> columns = new TreeMap<>();
+            Map<List<Number>, String> cells = new HashMap<>();
+            for (int column = 0; column < series.size(); column++) {
+                columns.put(column, series.get(column).name + " (" + y.name + ")");
+                for (Point point : series.get(column).points) {
+                    rows.put(point.x, point.at);
+                    cells.put(List.of(point.x, column), point.text);
+                }
+            }
+            return Table.grid(
+                    x.name, rows, columns, (row, column) -> cells.getOrDefault(List.<Number>of(row, column), ""));
+        }
+    }
+
+    /** A figure for each pair of devices, coloured from zero to {@code most}. */
+    record Heat(String rows, String columns, String unit, double most, List<Integer> devices, List<Cell> cells)
+            implements Plot {
+        /** One that failed or was skipped has no value, and its text says which. */
+        record Cell(int from, int to, @Nullable Double value, String text, boolean flagged) {}
+    }
+
+    /** Devices in a circle, and what joins them. */
+    record Wiring(List<Vertex> vertices, List<Edge> edges) implements Plot {
+        record Vertex(int device, boolean flagged, String tip) {}
+
+        record Edge(List<Integer> devices, Chart.Mark mark, int colour, int width, String tip) {}
+    }
+}

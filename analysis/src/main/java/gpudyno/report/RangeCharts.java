@@ -1,0 +1,207 @@
+package gpudyno.report;
+
+import gpudyno.check.Assessment;
+import gpudyno.probe.Wording;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Each figure as a share of its peak, over its healthy range; or in its own unit, where it has no peak. */
+record RangeCharts(Overlay overlay) {
+    /** What one chart holds. */
+    private record Topic(String family, String unit, boolean rated) {}
+
+    private record Figure(Alike kind, Optional<Assessment.Yardstick> yardstick) implements Overlay.OfProbe {
+        @Override
+        public String id() {
+            return kind.id();
+        }
+
+        Topic topic() {
+            return new Topic(kind.first().family(), kind.unit(), yardstick.isPresent());
+        }
+
+        double scaled(double value) {
+            return yardstick.map(known -> 100 * value / known.peak().value()).orElse(value);
+        }
+
+        Optional<Plot.Span> healthy() {
+            return yardstick.flatMap(known -> known.range()
+                    .map(range -> new Plot.Span(range.low() * known.basis(), range.high() * known.basis())));
+        }
+
+        String share() {
+            return yardstick
+                    .map(known -> Wording.percent(kind.median() / known.peak().value()))
+                    .orElse("");
+        }
+    }
+
+    Section section() {
+        Map<Topic, List<Overlay.Part<Figure>>> topics = overlay.gather(RangeCharts::figures, Figure::topic);
+        List<Chart> charts = topics.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> !entry.getKey().rated))
+                .map(entry -> chart(entry.getKey(), entry.getValue()))
+                .toList();
+        boolean rated = topics.keySet().stream().anyMatch(Topic::rated);
+        return new Section(
+                "ranges",
+                rated ? "Against healthy range and datasheet" : "Main figures",
+                "A dot is one measurement, and the figure beside them is their median."
+                        + (rated
+                                ? " Healthy hardware does not reach its datasheet, so read a dot against the band, where one"
+                                        + " is known. A device or link that is behind the others of its machine is flagged too."
+                                : ""),
+                charts,
+                List.of());
+    }
+
+    /** Of the pairs of nodes, which have a chart of their own, only a typical one is held against the network. */
+    private static List<Figure> figures(Layer layer) {
+        return layer.headlines().stream()
+                .flatMap(kind -> layer.byYardstick(kind).stream()
+                        .map(part -> kind.ofNodePairs()
+                                ? new Alike(kind.name() + ", a typical pair", part.members())
+                                : part))
+                .map(kind -> new Figure(kind, layer.yardstick(kind)))
+                .filter(figure -> figure.yardstick.isPresent() || !figure.kind.ofNodePairs())
+                .filter(figure -> figure.kind.members().stream().anyMatch(one -> one.figure() > 0))
+                .toList();
+    }
+
+    private Chart chart(Topic topic, List<Overlay.Part<Figure>> parts) {
+        boolean collective = topic.family.equals("collective");
+        String peak = collective ? "Link, one way" : "Datasheet";
+        Table table = new Table(
+                "",
+                "LLRLRRRL",
+                List.of(
+                        "Figure",
+                        "Result",
+                        "Median",
+                        "Unit",
+                        peak,
+                        "Share",
+                        "Healthy",
+                        "Evidence",
+                        "Worst",
+                        "Flagged"));
+        List<Plot.Strips.Row> rows = new ArrayList<>();
+        Alike.by(parts.stream(), part -> part.content().kind.name()).forEach((name, lanes) -> {
+            rows.add(new Plot.Strips.Row(
+                    name, lanes.stream().map(RangeCharts::lane).toList()));
+            lanes.forEach(part -> tabulate(part.layer(), part.content(), table));
+        });
+        List<Plot.Strips.Lane> lanes =
+                rows.stream().flatMap(row -> row.lanes().stream()).toList();
+        List<Chart.Key> legend = new ArrayList<>(overlay.legend(parts));
+        if (lanes.stream().anyMatch(lane -> lane.band() != null)) {
+            legend.add(new Chart.Key("Healthy range", Chart.Mark.BAND));
+        }
+        if (topic.rated) {
+            legend.add(new Chart.Key(peak, Chart.Mark.TICK));
+        }
+        if (lanes.stream().flatMap(lane -> lane.dots().stream()).anyMatch(Plot.Strips.Dot::flagged)) {
+            legend.add(new Chart.Key("Flagged by the check", Chart.Mark.FLAG));
+        }
+        String ratedAxis = collective ? "% of the link's one-way rate" : "% of the datasheet";
+        return new Chart(
+                Names.family(topic.family) + (topic.rated ? "" : ", in " + topic.unit),
+                note(topic, parts),
+                Overlay.mockWarning(parts),
+                new Plot.Strips(
+                        topic.rated
+                                ? new Plot.Axis(ratedAxis, Plot.Scale.SHARE)
+                                : new Plot.Axis(Names.axis(topic.unit), Plot.Scale.LINEAR),
+                        rows),
+                legend,
+                table);
+    }
+
+    private static String note(Topic topic, List<Overlay.Part<Figure>> parts) {
+        List<Assessment.Yardstick> yardsticks = parts.stream()
+                .flatMap(part -> part.content().yardstick.stream())
+                .toList();
+        return Stream.of(
+                        topic.family.equals("collective") ? "The best bus bandwidth of each sweep." : "",
+                        topic.rated ? "" : "No peak is known for these.",
+                        yardsticks.stream().anyMatch(known -> known.peak().derived())
+                                ? "The catalog lacks this device, so a peak marked ~ is derived from its driver's attributes."
+                                : "",
+                        yardsticks.stream()
+                                        .anyMatch(known ->
+                                                known.basis() < known.peak().value())
+                                ? "The slot is a lesser one than the card's, and the healthy range is the slot's."
+                                : "")
+                .filter(sentence -> !sentence.isEmpty())
+                .collect(Collectors.joining(" "));
+    }
+
+    private static Plot.Strips.Lane lane(Overlay.Part<Figure> part) {
+        Layer layer = part.layer();
+        Figure figure = part.content();
+        Alike kind = figure.kind;
+        return new Plot.Strips.Lane(
+                layer.colour(),
+                Wording.figure(kind.median()) + " " + kind.unit(),
+                figure.yardstick.isEmpty() ? new Plot.Strips.Bar(0, kind.median(), true) : null,
+                figure.healthy()
+                        .map(span -> new Plot.Span(figure.scaled(span.from()), figure.scaled(span.to())))
+                        .orElse(null),
+                figure.yardstick.isPresent() ? 100.0 : null,
+                dots(layer, kind, figure::scaled),
+                kind.members().size() > 1 || kind.first().devices().size() == 1 ? flagged(layer, kind) : "");
+    }
+
+    private static List<Plot.Strips.Dot> dots(Layer layer, Alike kind, DoubleUnaryOperator scale) {
+        return kind.members().stream()
+                .map(one -> new Plot.Strips.Dot(
+                        scale.applyAsDouble(one.figure()),
+                        layer.assessment().objection(one).isPresent(),
+                        layer.place(one) + ": " + Wording.figure(one.figure()) + " " + one.unit()))
+                .toList();
+    }
+
+    /** Those that the check objects to, the worst first. */
+    private static String flagged(Layer layer, Alike kind) {
+        return Wording.some(
+                kind.members().stream()
+                        .sorted(Comparator.comparingDouble(Measurement::figure))
+                        .flatMap(one -> layer.assessment().objection(one).stream()
+                                .map(severity -> layer.place(one) + " at " + Wording.figure(one.figure()) + " ("
+                                        + severity.keyword() + ")"))
+                        .toList(),
+                "; ");
+    }
+
+    private void tabulate(Layer layer, Figure figure, Table table) {
+        Alike kind = figure.kind;
+        table.add(
+                kind.name(),
+                overlay.own(layer, ""),
+                Wording.figure(kind.median()),
+                kind.unit(),
+                figure.yardstick.map(known -> Names.peak(known.peak())).orElse(""),
+                figure.share(),
+                figure.healthy()
+                        .map(span -> rough(span.from()) + " to " + rough(span.to()))
+                        .orElse(""),
+                figure.yardstick
+                        .flatMap(Assessment.Yardstick::range)
+                        .map(range -> range.evidence().keyword())
+                        .orElse(""),
+                FigureTables.worst(layer, kind),
+                flagged(layer, kind));
+    }
+
+    private static String rough(double value) {
+        return Numbers.significant(value, 3).toPlainString();
+    }
+}

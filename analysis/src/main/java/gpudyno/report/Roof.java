@@ -1,0 +1,78 @@
+package gpudyno.report;
+
+import gpudyno.probe.GemmType;
+import gpudyno.probe.Shape;
+import gpudyno.probe.Unit;
+import gpudyno.result.Device;
+import gpudyno.result.Measurement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The most that one type can reach at each arithmetic intensity: memory's rate times the intensity, up to the best
+ * GEMM's rate.
+ *
+ * @param products every GEMM of the type whose shape is known, sweeps included
+ */
+record Roof(GemmType type, Alike memory, Alike gemm, List<Alike> products) implements Overlay.OfProbe {
+    /** The roofs of the part of the hardware that computes fastest, since memory and GEMM must be of the same cores. */
+    static List<Roof> of(Layer layer) {
+        Stream<Alike> kinds = layer.kinds().stream().filter(kind -> kind.median() > 0);
+        return Alike.by(kinds, kind -> hardware(layer, kind.first())).values().stream()
+                .map(Roof::ofOneHardware)
+                .max(Comparator.comparingDouble(roofs -> roofs.stream()
+                        .mapToDouble(roof -> roof.gemm.median())
+                        .max()
+                        .orElse(0)))
+                .orElse(List.of());
+    }
+
+    private static List<Object> hardware(Layer layer, Measurement figure) {
+        return List.of(
+                figure.devices().stream()
+                        .findFirst()
+                        .flatMap(layer.result()::device)
+                        .map(Device::model),
+                figure.params().count("cores"));
+    }
+
+    private static List<Roof> ofOneHardware(List<Alike> kinds) {
+        List<Roof> roofs = new ArrayList<>();
+        Optional<Alike> memory = best(kinds.stream()
+                .filter(kind ->
+                        kind.first().family().equals("memory") && kind.unit().equals(Unit.GB_PER_SECOND.symbol())));
+        for (GemmType type : GemmType.values()) {
+            List<Alike> products = kinds.stream()
+                    .filter(kind ->
+                            kind.first().id().equals(type.id()) && kind.unit().equals(Unit.TFLOPS.symbol()))
+                    .toList();
+            memory.ifPresent(
+                    rate -> best(products.stream()).ifPresent(gemm -> roofs.add(new Roof(type, rate, gemm, products))));
+        }
+        return roofs;
+    }
+
+    private static Optional<Alike> best(Stream<Alike> kinds) {
+        return kinds.filter(
+                        kind -> !Alike.onCurve(kind.first().id(), kind.first().params()))
+                .max(Comparator.comparingDouble(Alike::median));
+    }
+
+    @Override
+    public String id() {
+        return type.id();
+    }
+
+    /** The FLOP per byte at which memory stops being the limit. */
+    static double ridge(double tflops, double gbPerSecond) {
+        return 1000 * tflops / gbPerSecond;
+    }
+
+    /** FLOP per byte, if each of the three matrices moved just once. */
+    double intensity(Shape shape) {
+        return shape.flops() / (double) shape.bytes(type);
+    }
+}

@@ -1,0 +1,128 @@
+package gpudyno.report;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.catalog.Peak;
+import gpudyno.check.Assessment;
+import gpudyno.probe.GemmType;
+import gpudyno.probe.Wording;
+import gpudyno.result.Numbers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+
+/** Every type's roof for one result, or one type's for several. */
+record RooflineChart(Overlay overlay) {
+    /** What models train and serve in, the likeliest first. */
+    private static final List<GemmType> USUAL = List.of(GemmType.BF16, GemmType.FP16);
+
+    private static final double LEAST_INTENSITY = 1;
+    private static final double MOST_INTENSITY = 10_000;
+
+    Optional<Chart> chart() {
+        Map<GemmType, List<Overlay.Part<Roof>>> types = overlay.gather(Roof::of, Roof::type);
+        return types.keySet().stream()
+                .min(Comparator.comparingInt((GemmType type) ->
+                                -requireNonNull(types.get(type)).size())
+                        .thenComparingInt(type -> USUAL.contains(type) ? USUAL.indexOf(type) : USUAL.size()))
+                .map(main -> chart(
+                        types.values().stream()
+                                .flatMap(List::stream)
+                                .filter(part ->
+                                        !overlay.several() || part.content().type() == main)
+                                .toList(),
+                        main));
+    }
+
+    private Chart chart(List<Overlay.Part<Roof>> parts, GemmType main) {
+        Table table = new Table("", "LLRRR", List.of("What", "Memory figure", "GB/s", "TFLOPS", "FLOP per byte"));
+        List<Plot.Lines.Series> series = new ArrayList<>();
+        List<Chart.Key> legend = new ArrayList<>();
+        for (Overlay.Part<Roof> part : parts) {
+            Layer layer = part.layer();
+            Roof roof = part.content();
+            int colour = overlay.several() ? layer.colour() : legend.size();
+            String name = overlay.own(layer, roof.type().keyword());
+            legend.add(new Chart.Key(name, Chart.Mark.CURVE, colour));
+            series.add(new Plot.Lines.Series(
+                    name + " roof",
+                    Chart.Mark.LINE,
+                    colour,
+                    outline(
+                            name + " roof",
+                            roof.memory().name(),
+                            roof.memory().median(),
+                            roof.gemm().median(),
+                            table)));
+            Optional<Double> memory = peak(layer, roof.memory());
+            Optional<Double> gemm = peak(layer, roof.gemm());
+            if (roof.type() == main && memory.isPresent() && gemm.isPresent()) {
+                series.add(new Plot.Lines.Series(
+                        name + " datasheet",
+                        Chart.Mark.DASHED,
+                        colour,
+                        outline(name + " datasheet", "", memory.get(), gemm.get(), table)));
+            }
+            series.add(new Plot.Lines.Series(name, Chart.Mark.DOTS, colour, products(layer, roof, table)));
+        }
+        series.stream()
+                .filter(one -> one.mark() == Chart.Mark.DASHED)
+                .forEach(one -> legend.add(new Chart.Key(one.name(), one.mark(), one.colour())));
+        return new Chart(
+                "Roofline of one device",
+                "A roof is worked out from the best memory figure and the best GEMM, each the median of the devices."
+                        + " Only the dots are GEMMs that ran; their intensity counts each matrix once.",
+                Overlay.mockWarning(parts),
+                new Plot.Lines(
+                        new Plot.Axis("Arithmetic intensity, FLOP per byte", Plot.Scale.LOG),
+                        new Plot.Axis("Dense TFLOPS", Plot.Scale.LOG),
+                        series.stream().filter(one -> !one.points().isEmpty()).toList(),
+                        List.of(),
+                        List.of()),
+                legend,
+                table);
+    }
+
+    private static Optional<Double> peak(Layer layer, Alike kind) {
+        return layer.yardstick(kind)
+                .map(Assessment.Yardstick::peak)
+                .filter(peak -> !peak.derived())
+                .map(Peak::value);
+    }
+
+    private static List<Plot.Lines.Point> outline(
+            String name, String memory, double gbPerSecond, double tflops, Table table) {
+        double ridge = Roof.ridge(tflops, gbPerSecond);
+        table.add(
+                name + ", at its ridge",
+                memory,
+                Wording.figure(gbPerSecond),
+                Wording.figure(tflops),
+                Wording.figure(ridge));
+        return DoubleStream.of(Math.min(LEAST_INTENSITY, ridge), ridge, Math.max(MOST_INTENSITY, ridge))
+                .mapToObj(intensity -> new Plot.Lines.Point(
+                        intensity, tflops * Math.min(1, intensity / ridge), Numbers.text(intensity) + " FLOP per byte"))
+                .toList();
+    }
+
+    private List<Plot.Lines.Point> products(Layer layer, Roof roof, Table table) {
+        List<Plot.Lines.Point> points = new ArrayList<>();
+        for (Alike kind : roof.products()) {
+            Alike.by(kind.members().stream(), GemmChart::shape)
+                    .forEach((shape, own) -> shape.ifPresent(known -> {
+                        String title = Wording.title(own.get(0));
+                        points.add(new Plot.Lines.Point(roof.intensity(known), Alike.median(own), title));
+                        table.add(
+                                overlay.own(layer, title),
+                                "",
+                                "",
+                                Wording.figure(Alike.median(own)),
+                                Wording.figure(roof.intensity(known)));
+                    }));
+        }
+        return points;
+    }
+}

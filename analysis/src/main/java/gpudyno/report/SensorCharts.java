@@ -1,0 +1,182 @@
+package gpudyno.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.probe.GemmType;
+import gpudyno.probe.Wording;
+import gpudyno.result.Device;
+import gpudyno.result.Measurement;
+import gpudyno.result.Telemetry;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Clocks, power and temperature through a run. A result has a summary for each measurement, and no times. */
+record SensorCharts(Overlay overlay) {
+    private static final Set<String> WITHIN_A_STEP = Set.of("bytes", "sweep", "m", "n", "k", "peer_access");
+
+    /** Where a step has several readings of one device, the one nearest to trouble stands for them. */
+    private enum Sensor {
+        CLOCK("SM clock", "MHz", "The lowest of each step's readings. A burst GEMM is read mostly while it rests."),
+        POWER(
+                "Power",
+                "W",
+                "The highest of each step's readings. On hardware, only a measurement of over a second has one."),
+        TEMPERATURE("Temperature", "\u00b0C", "The highest of each step's readings.");
+
+        private final String title;
+        private final String unit;
+        private final String note;
+
+        Sensor(String title, String unit, String note) {
+            this.title = title;
+            this.unit = unit;
+            this.note = note;
+        }
+
+        Optional<Integer> read(Telemetry reading) {
+            return Optional.ofNullable(
+                    switch (this) {
+                        case CLOCK -> reading.smClockMhz();
+                        case POWER -> reading.powerWatts();
+                        case TEMPERATURE -> reading.temperatureCelsius();
+                    });
+        }
+
+        int worse(int one, int other) {
+            return this == CLOCK ? Math.min(one, other) : Math.max(one, other);
+        }
+    }
+
+    Section section() {
+        List<Chart> charts = new ArrayList<>();
+        Table limits = new Table("What limited the clocks", "L", List.of("Result", "Reason", "On", "During"));
+        for (Layer layer : overlay.layers()) {
+            Stream<Measurement> watched = layer.result().measurements().stream()
+                    .filter(one -> !one.telemetry().isEmpty());
+            List<Alike> steps = Alike.inOrderOfRunning(layer.result(), watched, WITHIN_A_STEP);
+            Stream.of(Sensor.values())
+                    .forEach(sensor -> chart(layer, steps, sensor).ifPresent(charts::add));
+            sustained(layer).ifPresent(charts::add);
+            throttling(layer, limits);
+        }
+        return new Section(
+                "sensors",
+                "Clocks and power",
+                "A result keeps a summary of the sensors for each measurement, and no times. So a step is one kind of"
+                        + " measurement, in the order in which they first ran, however long it took.",
+                charts,
+                List.of(limits));
+    }
+
+    private Optional<Chart> chart(Layer layer, List<Alike> steps, Sensor sensor) {
+        Map<Integer, List<Plot.Lines.Point>> byDevice = new TreeMap<>();
+        for (int at = 0; at < steps.size(); at++) {
+            int number = at + 1;
+            String name = number + ". " + steps.get(at).name();
+            Map<Integer, Integer> values = new HashMap<>();
+            steps.get(at).members().stream()
+                    .flatMap(one -> one.telemetry().stream())
+                    .forEach(reading -> sensor.read(reading)
+                            .ifPresent(value -> values.merge(reading.device(), value, sensor::worse)));
+            values.forEach((device, value) -> byDevice.computeIfAbsent(device, unused -> new ArrayList<>())
+                    .add(new Plot.Lines.Point(number, value, name, String.valueOf(value))));
+        }
+        List<Plot.Lines.Rule> limits = layer.result().devices().stream()
+                .filter(device -> sensor == Sensor.POWER)
+                .flatMap(device -> Optional.ofNullable(device.board()).map(Device.Board::powerLimitWatts).stream())
+                .distinct()
+                .map(watts -> new Plot.Lines.Rule("Limit: " + watts, watts))
+                .toList();
+        Plot.Lines lines = new Plot.Lines(
+                new Plot.Axis("Step of the run, in order (not time)", Plot.Scale.COUNT),
+                new Plot.Axis(sensor.unit, Plot.Scale.LINEAR),
+                series(byDevice, sensor == Sensor.POWER ? Chart.Mark.DOTS : Chart.Mark.CURVE),
+                limits,
+                zones(steps));
+        return Optional.of(Chart.of(overlay.own(layer, sensor.title), sensor.note, layer.mockWarning(), lines))
+                .filter(unused -> !byDevice.isEmpty());
+    }
+
+    /** A stretch for each run of steps of one family or phase. */
+    private static List<Plot.Lines.Zone> zones(List<Alike> steps) {
+        List<String> names = steps.stream()
+                .map(step ->
+                        step.first().params().text("phase").orElse(step.first().family()))
+                .toList();
+        List<Plot.Lines.Zone> zones = new ArrayList<>();
+        int begin = 0;
+        for (int end = 1; end <= names.size(); end++) {
+            if (end == names.size() || !names.get(end).equals(names.get(begin))) {
+                zones.add(new Plot.Lines.Zone(names.get(begin), new Plot.Span(begin + 0.5, end + 0.5)));
+                begin = end;
+            }
+        }
+        return zones;
+    }
+
+    /** The one true series in time that a result has. FP16 is the type that every profile sustains. */
+    private Optional<Chart> sustained(Layer layer) {
+        return layer.kinds().stream()
+                .filter(kind -> kind.first().params().is("phase", "sustained")
+                        && kind.first().samples().size() > 1)
+                .min(Comparator.comparing(kind -> !kind.first().id().equals(GemmType.FP16.id())))
+                .map(kind -> {
+                    Map<Integer, List<Plot.Lines.Point>> byDevice = new TreeMap<>();
+                    kind.members()
+                            .forEach(one -> one.devices().stream()
+                                    .limit(1)
+                                    .forEach(device -> byDevice.put(
+                                            device,
+                                            IntStream.range(0, one.samples().size())
+                                                    .mapToObj(at -> new Plot.Lines.Point(
+                                                            at + 1,
+                                                            one.samples().get(at),
+                                                            "Sample " + (at + 1)))
+                                                    .toList())));
+                    return Chart.of(
+                            overlay.own(layer, kind.name() + ", sample by sample"),
+                            "The second half of a run without gaps.",
+                            layer.mockWarning(),
+                            new Plot.Lines(
+                                    new Plot.Axis("Sample, in the order taken", Plot.Scale.COUNT),
+                                    new Plot.Axis(Names.axis(kind.unit()), Plot.Scale.LINEAR),
+                                    series(byDevice, Chart.Mark.CURVE),
+                                    List.of(),
+                                    List.of()));
+                });
+    }
+
+    private static List<Plot.Lines.Series> series(Map<Integer, List<Plot.Lines.Point>> byDevice, Chart.Mark mark) {
+        return byDevice.entrySet().stream()
+                .map(entry -> new Plot.Lines.Series(
+                        Wording.devices(List.of(entry.getKey())), mark, entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    private void throttling(Layer layer, Table table) {
+        record Event(String reason, int device, String id) {}
+        Stream<Event> events = layer.result().measurements().stream()
+                .flatMap(one -> one.telemetry().stream()
+                        .flatMap(reading -> requireNonNullElse(reading.throttleReasons(), List.<String>of()).stream()
+                                .map(reason -> new Event(reason, reading.device(), one.id()))));
+        Alike.by(events, Event::reason)
+                .forEach((reason, own) -> table.add(
+                        overlay.own(layer, ""),
+                        reason,
+                        Wording.devices(own.stream()
+                                .map(Event::device)
+                                .distinct()
+                                .sorted()
+                                .toList()),
+                        own.stream().map(Event::id).distinct().collect(Collectors.joining(", "))));
+    }
+}

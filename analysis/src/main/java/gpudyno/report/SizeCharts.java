@@ -1,0 +1,113 @@
+package gpudyno.report;
+
+import gpudyno.check.Assessment;
+import gpudyno.result.Device;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** A curve for everything that one device or link measured at more than one size. */
+record SizeCharts(Overlay overlay) {
+    private static final Set<String> ALONG_THE_CURVE = Set.of("bytes", "sweep");
+
+    Section section() {
+        List<Chart> charts = new ArrayList<>();
+        overlay.gather(SizeCharts::curves, kind -> List.of(kind.name(), kind.unit()))
+                .values()
+                .forEach(parts -> charts.add(curve(parts)));
+        charts.addAll(new CollectiveCharts(overlay).charts());
+        return new Section("sizes", "Against size", "", charts, List.of());
+    }
+
+    private static List<Alike> curves(Layer layer) {
+        Stream<Measurement> sized = layer.figures().filter(one -> !one.family().equals("collective") && bytes(one) > 0);
+        return Alike.group(layer.result(), sized, ALONG_THE_CURVE).stream()
+                .filter(kind -> Alike.by(kind.members().stream(), Measurement::devices).values().stream()
+                        .anyMatch(
+                                own -> Alike.by(own.stream(), SizeCharts::bytes).size() > 1))
+                .toList();
+    }
+
+    private Chart curve(List<Overlay.Part<Alike>> parts) {
+        List<Plot.Lines.Series> series = new ArrayList<>();
+        List<Plot.Lines.Zone> zones = new ArrayList<>();
+        for (Overlay.Part<Alike> part : parts) {
+            Layer layer = part.layer();
+            Alike kind = part.content();
+            Map<Long, List<Measurement>> bySize = new TreeMap<>(Alike.by(kind.members().stream(), SizeCharts::bytes));
+            boolean many = bySize.size() < kind.members().size();
+            series.add(new Plot.Lines.Series(
+                    overlay.own(layer, many ? "median" : layer.place(kind.first())),
+                    Chart.Mark.CURVE,
+                    layer.colour(),
+                    points(bySize, Alike::median)));
+            if (many) {
+                series.add(new Plot.Lines.Series(
+                        overlay.own(layer, "worst"),
+                        Chart.Mark.DASHED,
+                        layer.colour(),
+                        points(bySize, own -> new Alike("", own).worst().figure())));
+            }
+            cache(layer, kind).filter(unused -> parts.size() == 1).ifPresent(zones::add);
+        }
+        Alike first = parts.get(0).content();
+        List<Plot.Lines.Rule> rules = rules(
+                parts.stream()
+                        .map(part ->
+                                new Overlay.Part<>(part.layer(), part.content().members())),
+                "Datasheet");
+        return Chart.of(
+                first.name(),
+                series.size() > parts.size() ? "The median and the worst of the devices at each size." : "",
+                Overlay.mockWarning(parts),
+                new Plot.Lines(
+                        new Plot.Axis("Buffer size", Plot.Scale.SIZE),
+                        new Plot.Axis(Names.axis(first.unit()), Plot.Scale.LINEAR),
+                        series,
+                        rules,
+                        zones));
+    }
+
+    /** Explains why small buffers beat the datasheet. */
+    private static Optional<Plot.Lines.Zone> cache(Layer layer, Alike kind) {
+        long smallest =
+                kind.members().stream().mapToLong(SizeCharts::bytes).min().orElseThrow();
+        return kind.first().devices().stream()
+                .findFirst()
+                .flatMap(layer.result()::device)
+                .map(Device::chip)
+                .filter(chip -> kind.first().family().equals("memory") && chip.l2Bytes() > smallest)
+                .map(chip ->
+                        new Plot.Lines.Zone("Fits in L2", new Plot.Span((double) smallest, (double) chip.l2Bytes())));
+    }
+
+    /** A rule for each peak that any of them was held against. */
+    static List<Plot.Lines.Rule> rules(Stream<Overlay.Part<List<Measurement>>> parts, String name) {
+        return parts.flatMap(part ->
+                        part.content().stream().flatMap(one -> part.layer().assessment().yardstick(one).stream()))
+                .map(Assessment.Yardstick::peak)
+                .distinct()
+                .map(peak -> new Plot.Lines.Rule(name + ": " + Names.peak(peak), peak.value()))
+                .toList();
+    }
+
+    static <T> List<Plot.Lines.Point> points(Map<Long, T> bySize, ToDoubleFunction<T> figure) {
+        return bySize.entrySet().stream()
+                .map(entry -> new Plot.Lines.Point(
+                        entry.getKey().doubleValue(),
+                        figure.applyAsDouble(entry.getValue()),
+                        Numbers.bytes(entry.getKey())))
+                .toList();
+    }
+
+    static long bytes(Measurement figure) {
+        return figure.params().count("bytes");
+    }
+}

@@ -1,0 +1,162 @@
+package gpudyno.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import gpudyno.probe.Wording;
+import gpudyno.result.Device;
+import gpudyno.result.Link;
+import gpudyno.result.Numbers;
+import gpudyno.result.PcieLink;
+import gpudyno.result.Result;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The devices of each result, and how they are joined. */
+record TopologyCharts(Overlay overlay) {
+    /** Beyond this, lines between all pairs hide each other. */
+    private static final int MOST_DRAWN = 16;
+
+    Section section() {
+        Table devices = new Table(
+                "Devices",
+                "LLLLRLLRRRR",
+                List.of(
+                        "Result",
+                        "Devices",
+                        "Name",
+                        "Catalog",
+                        "Memory",
+                        "ECC",
+                        "Host link",
+                        "NVLinks",
+                        "NUMA node",
+                        "Power limit"));
+        Table links = new Table("Links", "LLRL", List.of("Result", "Link", "Pairs", "Between"));
+        List<Chart> charts = new ArrayList<>();
+        for (Layer layer : overlay.layers()) {
+            Result result = layer.result();
+            Alike.by(result.devices().stream(), TopologyCharts::describe)
+                    .forEach((facts, alike) -> devices.add(Stream.concat(
+                                    Stream.of(
+                                            overlay.own(layer, ""),
+                                            Wording.devices(alike.stream()
+                                                    .map(Device::index)
+                                                    .toList())),
+                                    facts.stream())
+                            .toArray(String[]::new)));
+            Map<String, List<Link>> kinds = Alike.by(
+                    result.links().stream()
+                            .filter(link -> !name(link).isEmpty())
+                            .sorted(Comparator.comparingInt(link -> -nvlinks(link))),
+                    TopologyCharts::name);
+            if (result.devices().size() > MOST_DRAWN) {
+                kinds.forEach((name, alike) -> links.add(
+                        overlay.own(layer, ""),
+                        name,
+                        String.valueOf(alike.size()),
+                        Wording.some(
+                                alike.stream()
+                                        .map(link -> Wording.devices(link.devices()))
+                                        .toList(),
+                                "; ")));
+            } else if (!kinds.isEmpty()) {
+                charts.add(chart(layer, kinds));
+            }
+        }
+        return new Section("topology", "Topology", "", charts, List.of(devices, links));
+    }
+
+    private Chart chart(Layer layer, Map<String, List<Link>> kinds) {
+        Result result = layer.result();
+        Set<Set<Integer>> blamed = layer.complaints()
+                .filter(finding ->
+                        finding.devices().size() == 1 || finding.kind().equals("slow-link"))
+                .map(finding -> Set.copyOf(finding.devices()))
+                .collect(Collectors.toSet());
+        List<Chart.Key> legend = new ArrayList<>();
+        List<Plot.Wiring.Edge> edges = new ArrayList<>();
+        kinds.forEach((name, links) -> {
+            Link first = links.get(0);
+            Chart.Key key =
+                    new Chart.Key(name, nvlinks(first) > 0 ? Chart.Mark.LINE : Chart.Mark.DASHED, legend.size());
+            legend.add(key);
+            links.forEach(link -> edges.add(new Plot.Wiring.Edge(
+                    link.devices(),
+                    blamed.contains(Set.copyOf(link.devices())) ? Chart.Mark.FLAG : key.mark(),
+                    key.colour(),
+                    nvlinks(link) > 0 && key.colour() == 0 && kinds.size() > 1 ? 3 : 1,
+                    Wording.devices(link.devices()) + ": " + name)));
+        });
+        List<Plot.Wiring.Vertex> vertices = result.devices().stream()
+                .map(device -> new Plot.Wiring.Vertex(
+                        device.index(),
+                        blamed.contains(Set.of(device.index())),
+                        Wording.devices(List.of(device.index())) + ": " + device.model()))
+                .toList();
+        if (vertices.stream().anyMatch(Plot.Wiring.Vertex::flagged)
+                || edges.stream().anyMatch(edge -> edge.mark() == Chart.Mark.FLAG)) {
+            legend.add(new Chart.Key("Named by a finding (square, or thick)", Chart.Mark.FLAG));
+        }
+        Map<Integer, String> numbers = new TreeMap<>();
+        result.devices().forEach(device -> numbers.put(device.index(), String.valueOf(device.index())));
+        return new Chart(
+                overlay.own(layer, "Routes between devices"),
+                "A line is a route that the pair can use, directly or through switches. ",
+                layer.mockWarning(),
+                new Plot.Wiring(vertices, edges),
+                legend,
+                Table.grid(
+                        "Device",
+                        numbers,
+                        numbers,
+                        (one, other) -> one.equals(other)
+                                ? ""
+                                : Link.between(result.links(), one, other)
+                                        .map(TopologyCharts::name)
+                                        .orElse("")));
+    }
+
+    private static int nvlinks(Link link) {
+        return requireNonNullElse(link.nvlinks(), 0);
+    }
+
+    /** Empty if nothing is known of it. */
+    private static String name(Link link) {
+        String route = nvlinks(link) > 0
+                ? nvlinks(link) + (nvlinks(link) == 1 ? " NVLink" : " NVLinks")
+                : requireNonNullElse(link.path(), "");
+        if (link.lacksPeerAccess()) {
+            return route.isEmpty() ? "no peer access" : route + ", no peer access";
+        }
+        return route.isEmpty() && link.peerAccess() != null ? "peer access" : route;
+    }
+
+    private static List<String> describe(Device device) {
+        Optional<Device.Memory> memory = Optional.ofNullable(device.memory());
+        Optional<Device.Board> board = Optional.ofNullable(device.board());
+        return Stream.of(
+                        Optional.of(device.model()
+                                + board.map(Device.Board::mig)
+                                        .filter(on -> on)
+                                        .map(on -> ", MIG")
+                                        .orElse("")),
+                        Optional.ofNullable(device.accelerator()),
+                        memory.map(known -> Numbers.bytes(known.bytes())),
+                        memory.map(Device.Memory::ecc).map(on -> on ? "on" : "off"),
+                        Optional.ofNullable(device.pcieUnderLoad())
+                                .map(PcieLink::toString)
+                                .or(() -> board.map(Device.Board::pcieMax).map(most -> "up to " + most)),
+                        board.map(Device.Board::nvlinks).map(String::valueOf),
+                        board.map(Device.Board::numaNode).map(String::valueOf),
+                        board.map(Device.Board::powerLimitWatts).map(watts -> watts + " W"))
+                .map(fact -> fact.orElse(""))
+                .toList();
+    }
+}

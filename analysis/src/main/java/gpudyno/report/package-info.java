@@ -1,0 +1,8 @@
+/**
+ * Results as one HTML page. Every number and text is worked out here, and the page's script only draws them. See
+ * docs/report.md.
+ */
+@NullMarked
+package gpudyno.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,115 @@
+package gpudyno.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.catalog.Catalog;
+import gpudyno.cli.view.Terminal;
+import gpudyno.cli.view.VerdictView;
+import gpudyno.report.Examined;
+import gpudyno.report.HtmlReport;
+import gpudyno.result.Finding;
+import gpudyno.result.InputException;
+import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "report",
+        description = "Writes one HTML page with the verdict and charts, which works offline.",
+        footer = {
+            "",
+            "Examples:",
+            "  gpudyno report result.json -o report.html",
+            "  gpudyno report before.json after.json -o change.html",
+            "  gpudyno report fleet/ -o fleet.html"
+        })
+final class ReportCommand implements Callable<Integer> {
+    @Parameters(
+            paramLabel = "FILE|DIR",
+            arity = "1..*",
+            description =
+                    "Results, or logs, which count as one machine; - is stdin. In a folder, each file is a machine.")
+    private List<String> paths = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            required = true,
+            description = "The page to write; - is stdout.")
+    private String output = "-";
+
+    @Option(names = "--strict", description = "Fail on warnings too.")
+    private boolean strict;
+
+    @Mixin
+    private StatedOptions stated = new StatedOptions();
+
+    @Override
+    public Integer call() {
+        Catalog catalog = new Catalog();
+        Stated claims = stated.resolve(catalog);
+        Destination destination = Destination.of(Optional.of(output));
+        List<String> named = paths.stream().filter(path -> !isFolder(path)).toList();
+        List<String> found = paths.stream()
+                .filter(ReportCommand::isFolder)
+                .flatMap(ReportCommand::filesIn)
+                .toList();
+        InputFiles.protect(Stream.concat(named.stream(), found.stream()).toList(), output);
+
+        HtmlReport.Examiner examiner = new HtmlReport.Examiner(claims, strict, catalog);
+        List<Examined> machines = new ArrayList<>(InputFiles.read(named).all(claims, catalog).parallelStream()
+                .map(input -> examiner.examine(input, input.file().orElse("the logs")))
+                .toList());
+        // As in compare, one stray file in a folder does not cost the whole fleet its page.
+        Map<String, Finding> unreadable = new ConcurrentSkipListMap<>();
+        machines.addAll(found.parallelStream()
+                .flatMap(file -> {
+                    try {
+                        return InputFiles.read(List.of(file)).all(claims, catalog).stream()
+                                .map(input -> examiner.examine(input, file));
+                    } catch (InputException e) {
+                        unreadable.put(file, Finding.warn("unreadable", requireNonNull(e.getMessage())));
+                        return Stream.empty();
+                    }
+                })
+                .toList());
+        List<Finding> problems = List.copyOf(unreadable.values());
+        if (machines.isEmpty()) {
+            throw new InputException(problems.get(0).message());
+        }
+        return deliver(examiner.report(machines, problems, Main.version()), problems, destination);
+    }
+
+    private static int deliver(HtmlReport report, List<Finding> problems, Destination destination) {
+        byte[] page = report.html().getBytes(UTF_8);
+        Optional<Path> file = destination.write(stream -> stream.write(page), "", Terminal.out());
+        new VerdictView(Terminal.err()).print(new Verdict(report.outcome(), report.summary(), problems));
+        file.ifPresent(path -> Terminal.err().line("Saved " + path));
+        return report.outcome() == Verdict.Outcome.FAIL ? Exit.FAILED : Exit.OK;
+    }
+
+    private static boolean isFolder(String path) {
+        return Files.isDirectory(Destination.path(path));
+    }
+
+    private static Stream<String> filesIn(String folder) {
+        List<String> files = CompareCommand.filesOf(folder).toList();
+        if (files.isEmpty()) {
+            throw new InputException("found no .json, .log, .txt or .out file in " + folder);
+        }
+        return files.stream();
+    }
+}
