@@ -21,7 +21,10 @@ record Chart(String title, String note, String mock, Plot plot, List<Key> legend
         PALE_BAR,
         BAND,
         TICK,
-        FLAG
+        /** These three mark what the check objects to: a point, an area and a line. */
+        FLAG,
+        FRAME,
+        THICK
     }
 
     /** An entry of the legend. Each colour has a symbol of its own too. */

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Each collective's bus bandwidth against message size, and the first one's time, which shows its latency. */
 final class CollectiveCharts {
@@ -79,10 +78,6 @@ final class CollectiveCharts {
     }
 
     private Chart bandwidth(String title, List<Overlay.Part<Sweeps>> parts) {
-        Stream<Overlay.Part<List<Measurement>>> bests = parts.stream()
-                .map(part -> new Overlay.Part<>(
-                        part.layer(),
-                        part.content().sorted.stream().map(Sweep::best).toList()));
         return Chart.of(
                 title,
                 "At each size the best that was measured, in place or out of place.",
@@ -91,7 +86,11 @@ final class CollectiveCharts {
                         SIZE,
                         new Plot.Axis("Bus bandwidth, GB/s", Plot.Scale.LINEAR),
                         series(parts, CollectiveCharts::rates),
-                        SizeCharts.rules(bests, "Link, one way"),
+                        SizeCharts.rules(
+                                parts,
+                                sweeps ->
+                                        sweeps.sorted.stream().map(Sweep::best).toList(),
+                                "Link, one way"),
                         List.of()));
     }
 
@@ -99,7 +98,7 @@ final class CollectiveCharts {
         List<Plot.Lines.Series> series = series(parts, CollectiveCharts::microseconds);
         return Optional.of(Chart.of(
                         title + ": time",
-                        "At each size the shortest that was measured. The flat part is the latency.",
+                        "At each size the shortest that was measured. A flat start is the latency.",
                         Overlay.mockWarning(parts),
                         new Plot.Lines(
                                 SIZE, new Plot.Axis("us per operation", Plot.Scale.LOG), series, List.of(), List.of())))

@@ -86,7 +86,7 @@ record PairCharts(Overlay overlay) {
                         List.copyOf(devices.keySet()),
                         List.copyOf(cells.values())),
                 cells.values().stream().anyMatch(Plot.Heat.Cell::flagged)
-                        ? List.of(new Chart.Key("Flagged by the check (framed)", Chart.Mark.FLAG))
+                        ? List.of(new Chart.Key("Flagged by the check", Chart.Mark.FRAME))
                         : List.of(),
                 Table.grid(
                         kind.unit() + (undirected ? "" : ", from row to column"),

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the page's script draws. It has a function for each of these, by name. */
@@ -35,7 +35,7 @@ sealed interface Plot {
 
     /** Named rows along one axis. */
     record Strips(Axis axis, List<Row> rows) implements Plot {
-        /** More dots than this are a smear, and the lane's ends say as much. */
+        /** More dots than this are a smear, so only their ends and the flagged ones are kept. */
         private static final int MOST_DOTS = 64;
 
         record Row(String name, List<Lane> lanes) {}
@@ -55,14 +55,12 @@ sealed interface Plot {
                 List<Dot> dots,
                 String note) {
             Lane {
-                List<Dot> sorted =
-                        dots.stream().sorted(Comparator.comparingDouble(Dot::x)).toList();
-                dots = IntStream.range(0, sorted.size())
-                        .filter(at -> sorted.size() <= MOST_DOTS
-                                || at == 0
-                                || at == sorted.size() - 1
-                                || sorted.get(at).flagged)
-                        .mapToObj(sorted::get)
+                List<Dot> usual = dots.stream()
+                        .filter(dot -> !dot.flagged)
+                        .sorted(Comparator.comparingDouble(Dot::x))
+                        .toList();
+                List<Dot> kept = usual.size() > MOST_DOTS ? List.of(usual.get(0), usual.get(usual.size() - 1)) : usual;
+                dots = Stream.concat(kept.stream(), dots.stream().filter(Dot::flagged))
                         .toList();
             }
         }

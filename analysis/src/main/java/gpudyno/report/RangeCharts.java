@@ -130,7 +130,9 @@ record RangeCharts(Overlay overlay) {
                 .flatMap(part -> part.content().yardstick.stream())
                 .toList();
         return Stream.of(
-                        topic.family.equals("collective") ? "The best bus bandwidth of each sweep." : "",
+                        topic.family.equals("collective")
+                                ? "The best bus bandwidth of each sweep. Reducing in a switch or inside a node can beat the link."
+                                : "",
                         topic.rated ? "" : "No peak is known for these.",
                         yardsticks.stream().anyMatch(known -> known.peak().derived())
                                 ? "The catalog lacks this device, so a peak marked ~ is derived from its driver's attributes."

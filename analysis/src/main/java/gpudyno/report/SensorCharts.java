@@ -60,21 +60,29 @@ record SensorCharts(Overlay overlay) {
         List<Chart> charts = new ArrayList<>();
         Table limits = new Table("What limited the clocks", "L", List.of("Result", "Reason", "On", "During"));
         for (Layer layer : overlay.layers()) {
-            Stream<Measurement> watched = layer.result().measurements().stream()
-                    .filter(one -> !one.telemetry().isEmpty());
-            List<Alike> steps = Alike.inOrderOfRunning(layer.result(), watched, WITHIN_A_STEP);
+
+            List<Alike> steps = Alike.inOrderOfRunning(layer.result(), watched(layer), WITHIN_A_STEP);
             Stream.of(Sensor.values())
                     .forEach(sensor -> chart(layer, steps, sensor).ifPresent(charts::add));
             sustained(layer).ifPresent(charts::add);
             throttling(layer, limits);
         }
+        boolean sensed = overlay.layers().stream()
+                .anyMatch(layer -> watched(layer).findAny().isPresent());
         return new Section(
                 "sensors",
-                "Clocks and power",
-                "A result keeps a summary of the sensors for each measurement, and no times. So a step is one kind of"
-                        + " measurement, in the order in which they first ran, however long it took.",
+                sensed ? "Clocks and power" : "Sustained load",
+                sensed
+                        ? "A result keeps a summary of the sensors for each measurement, and no times. So a step is one kind of"
+                                + " measurement, in the order in which they first ran, however long it took."
+                        : "",
                 charts,
                 List.of(limits));
+    }
+
+    private static Stream<Measurement> watched(Layer layer) {
+        return layer.result().measurements().stream()
+                .filter(one -> !one.telemetry().isEmpty());
     }
 
     private Optional<Chart> chart(Layer layer, List<Alike> steps, Sensor sensor) {
@@ -164,7 +172,7 @@ record SensorCharts(Overlay overlay) {
 
     private void throttling(Layer layer, Table table) {
         record Event(String reason, int device, String id) {}
-        Stream<Event> events = layer.result().measurements().stream()
+        Stream<Event> events = watched(layer)
                 .flatMap(one -> one.telemetry().stream()
                         .flatMap(reading -> requireNonNullElse(reading.throttleReasons(), List.<String>of()).stream()
                                 .map(reason -> new Event(reason, reading.device(), one.id()))));

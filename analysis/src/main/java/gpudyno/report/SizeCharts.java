@@ -1,15 +1,19 @@
 package gpudyno.report;
 
-import gpudyno.check.Assessment;
+import gpudyno.catalog.Peak;
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -26,12 +30,19 @@ record SizeCharts(Overlay overlay) {
         return new Section("sizes", "Against size", "", charts, List.of());
     }
 
+    /** A device with only one size stays out, or the median would be of other devices at that size. */
     private static List<Alike> curves(Layer layer) {
         Stream<Measurement> sized = layer.figures().filter(one -> !one.family().equals("collective") && bytes(one) > 0);
         return Alike.group(layer.result(), sized, ALONG_THE_CURVE).stream()
-                .filter(kind -> Alike.by(kind.members().stream(), Measurement::devices).values().stream()
-                        .anyMatch(
-                                own -> Alike.by(own.stream(), SizeCharts::bytes).size() > 1))
+                .map(kind -> new Alike(
+                        kind.name(),
+                        Alike.by(kind.members().stream(), Measurement::devices).values().stream()
+                                .filter(own -> Alike.by(own.stream(), SizeCharts::bytes)
+                                                .size()
+                                        > 1)
+                                .flatMap(List::stream)
+                                .toList()))
+                .filter(kind -> !kind.members().isEmpty())
                 .toList();
     }
 
@@ -58,11 +69,7 @@ record SizeCharts(Overlay overlay) {
             cache(layer, kind).filter(unused -> parts.size() == 1).ifPresent(zones::add);
         }
         Alike first = parts.get(0).content();
-        List<Plot.Lines.Rule> rules = rules(
-                parts.stream()
-                        .map(part ->
-                                new Overlay.Part<>(part.layer(), part.content().members())),
-                "Datasheet");
+        List<Plot.Lines.Rule> rules = rules(parts, Alike::members, "Datasheet");
         return Chart.of(
                 first.name(),
                 series.size() > parts.size() ? "The median and the worst of the devices at each size." : "",
@@ -88,14 +95,21 @@ record SizeCharts(Overlay overlay) {
                         new Plot.Lines.Zone("Fits in L2", new Plot.Span((double) smallest, (double) chip.l2Bytes())));
     }
 
-    /** A rule for each peak that any of them was held against. */
-    static List<Plot.Lines.Rule> rules(Stream<Overlay.Part<List<Measurement>>> parts, String name) {
-        return parts.flatMap(part ->
-                        part.content().stream().flatMap(one -> part.layer().assessment().yardstick(one).stream()))
-                .map(Assessment.Yardstick::peak)
-                .distinct()
-                .map(peak -> new Plot.Lines.Rule(name + ": " + Names.peak(peak), peak.value()))
-                .toList();
+    /** A rule for each peak that any of them was held against. It names its results unless it holds for all. */
+    static <T> List<Plot.Lines.Rule> rules(
+            List<Overlay.Part<T>> parts, Function<T, List<Measurement>> figures, String name) {
+        Map<Peak, Set<String>> owners = new LinkedHashMap<>();
+        parts.forEach(part -> figures.apply(part.content()).stream()
+                .flatMap(one -> part.layer().assessment().yardstick(one).stream())
+                .forEach(known -> owners.computeIfAbsent(known.peak(), unused -> new LinkedHashSet<>())
+                        .add(part.layer().name())));
+        long results =
+                parts.stream().map(part -> part.layer().name()).distinct().count();
+        List<Plot.Lines.Rule> rules = new ArrayList<>();
+        owners.forEach((peak, names) -> rules.add(new Plot.Lines.Rule(
+                name + ": " + Names.peak(peak) + (names.size() < results ? " for " + Wording.some(names, ", ") : ""),
+                peak.value())));
+        return rules;
     }
 
     static <T> List<Plot.Lines.Point> points(Map<Long, T> bySize, ToDoubleFunction<T> figure) {

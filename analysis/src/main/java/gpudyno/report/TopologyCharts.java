@@ -54,7 +54,9 @@ record TopologyCharts(Overlay overlay) {
             Map<String, List<Link>> kinds = Alike.by(
                     result.links().stream()
                             .filter(link -> !name(link).isEmpty())
-                            .sorted(Comparator.comparingInt(link -> -nvlinks(link))),
+                            .sorted(Comparator.comparingInt((Link link) -> -nvlinks(link))
+                                    .thenComparing(link -> link.devices().get(0))
+                                    .thenComparing(link -> link.devices().get(1))),
                     TopologyCharts::name);
             if (result.devices().size() > MOST_DRAWN) {
                 kinds.forEach((name, alike) -> links.add(
@@ -89,7 +91,7 @@ record TopologyCharts(Overlay overlay) {
             legend.add(key);
             links.forEach(link -> edges.add(new Plot.Wiring.Edge(
                     link.devices(),
-                    blamed.contains(Set.copyOf(link.devices())) ? Chart.Mark.FLAG : key.mark(),
+                    blamed.contains(Set.copyOf(link.devices())) ? Chart.Mark.THICK : key.mark(),
                     key.colour(),
                     nvlinks(link) > 0 && key.colour() == 0 && kinds.size() > 1 ? 3 : 1,
                     Wording.devices(link.devices()) + ": " + name)));
@@ -100,9 +102,11 @@ record TopologyCharts(Overlay overlay) {
                         blamed.contains(Set.of(device.index())),
                         Wording.devices(List.of(device.index())) + ": " + device.model()))
                 .toList();
-        if (vertices.stream().anyMatch(Plot.Wiring.Vertex::flagged)
-                || edges.stream().anyMatch(edge -> edge.mark() == Chart.Mark.FLAG)) {
-            legend.add(new Chart.Key("Named by a finding (square, or thick)", Chart.Mark.FLAG));
+        if (vertices.stream().anyMatch(Plot.Wiring.Vertex::flagged)) {
+            legend.add(new Chart.Key("Device with a finding", Chart.Mark.FRAME));
+        }
+        if (edges.stream().anyMatch(edge -> edge.mark() == Chart.Mark.THICK)) {
+            legend.add(new Chart.Key("Slow link", Chart.Mark.THICK));
         }
         Map<Integer, String> numbers = new TreeMap<>();
         result.devices().forEach(device -> numbers.put(device.index(), String.valueOf(device.index())));

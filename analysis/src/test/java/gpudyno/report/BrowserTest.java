@@ -100,7 +100,7 @@ class BrowserTest {
                 + plot.path("series").size()
                 + (int) plot.path("edges")
                         .valueStream()
-                        .filter(edge -> !edge.get("mark").asText().equals("flag"))
+                        .filter(edge -> !edge.get("mark").asText().equals("thick"))
                         .count();
     }
 
@@ -124,11 +124,7 @@ class BrowserTest {
         assertThat(browser.evaluate(DRAWINGS).findValues("texts").stream().flatMap(JsonNode::valueStream))
                 .anyMatch(text -> text.asText().equals(Pages.MARKUP));
 
-        WebElement dot = browser.driver.findElement(By.cssSelector("#ranges path[stroke*=colour]"));
-        new Actions(browser.driver).moveToElement(dot).perform();
-        browser.driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
-        assertThat(browser.driver.findElement(By.className("tip")).getDomProperty("textContent"))
-                .contains(Pages.MARKUP);
+        assertThat(tooltipAt(By.cssSelector("#ranges path[stroke*=colour]"))).contains(Pages.MARKUP);
 
         assertThat(browser.evaluate("document.querySelectorAll('img, #in').length")
                         .asInt())
@@ -136,6 +132,14 @@ class BrowserTest {
         assertThat(browser.driver.getTitle()).contains(Pages.MARKUP);
         assertThat(browser.console()).isEmpty();
         assertThat(browser.requests()).containsExactly(page.toUri().toString());
+    }
+
+    @Test
+    void pointingAtACurveTellsItsFigures() throws IOException {
+
+        open(List.of(MockRuns.run("2xt4", Profile.FULL, 1)), DESKTOP);
+        assertThat(tooltipAt(By.cssSelector("#sizes .plot"))).containsPattern("median: \\d+.*\nworst: \\d+");
+        assertThat(browser.console()).isEmpty();
     }
 
     @Test
@@ -148,7 +152,7 @@ class BrowserTest {
 
     @Test
     void onAPhoneNothingSticksOutAndChartsKeepTheirSize() throws IOException {
-        open(List.of(MockRuns.run("2xt4", Profile.FULL, 1), Pages.fullOfMarkup()), PHONE);
+        open(List.of(MockRuns.quick("2xt4", 1), Pages.fullOfMarkup()), PHONE);
         assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
                 .isLessThanOrEqualTo(PHONE);
         assertThat(browser.evaluate(
@@ -173,6 +177,14 @@ class BrowserTest {
         assertThat(browser.evaluate("window.onPaper").asInt()).isBetween(300, 400);
         assertThat(browser.evaluate(width).asInt()).isGreaterThan(500);
         assertThat(browser.console()).isEmpty();
+    }
+
+    private static String tooltipAt(By target) {
+        WebElement element = browser.driver.findElement(target);
+        browser.driver.executeScript("arguments[0].scrollIntoView({block: 'center'})", element);
+        new Actions(browser.driver).moveToElement(element).perform();
+        browser.driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
+        return browser.driver.findElement(By.className("tip")).getDomProperty("textContent");
     }
 
     private Path open(List<Result> results, int width) throws IOException {

@@ -72,7 +72,7 @@ class ChartFiguresTest {
                 .containsExactly(3);
         assertThat(wiring.get("edges")
                         .valueStream()
-                        .filter(edge -> edge.get("mark").asText().equals("flag")))
+                        .filter(edge -> edge.get("mark").asText().equals("thick")))
                 .extracting(edge -> edge.get("tip").asText())
                 .containsExactly("GPUs 0,1: 18 NVLinks");
     }
@@ -124,6 +124,27 @@ class ChartFiguresTest {
         assertThat(rows(chart(page, "Host link"))).singleElement().asString().contains("|11.00|");
         assertThat(plot(chart(FULL, "memory.read (kernel)")).at("/zones/0/name").asText())
                 .isEqualTo("Fits in L2");
+    }
+
+    @Test
+    void aDeviceThatWasNotSweptStaysOutOfTheCurve() {
+        Document page = page(Pages.madeUp(
+                2,
+                "t4",
+                Stream.of(
+                        figure("memory.read", "0", 500, "GB/s", "'bytes': 4096, 'sweep': true"),
+                        figure("memory.read", "0", 260, "GB/s", "'bytes': 1073741824"),
+                        figure("memory.read", "1", 100, "GB/s", "'bytes': 1073741824"))));
+        assertThat(rows(chart(page, "memory.read (kernel)"))).containsExactly("4 KiB|500.0", "1 GiB|260.0");
+    }
+
+    @Test
+    void overlaidCurvesSayWhosePeakIsWhose() {
+        Element curves = chart(
+                page(MockRuns.quick("2xt4", 1), MockRuns.quick("2xh100-sxm", 2)), "collective.all_reduce (2 ranks)");
+        assertThat(plot(curves).get("series").findValuesAsText("name")).containsExactly("node-1", "node-2");
+        assertThat(plot(curves).get("rules").findValuesAsText("name"))
+                .containsExactly("Link, one way: 15.75 for node-1", "Link, one way: 450 for node-2");
     }
 
     @Test

@@ -149,7 +149,7 @@ class HtmlReportTest {
         assertThat(notes).isNotEmpty().allMatch(note -> note.matches("node-5 \\((79|80|81)%\\)"));
         assertThat(page.select("#verdict li.fail b").eachText()).containsOnly("node-5:");
         assertThat(plot(page.expectFirst("#fleet figure")).at("/rows/0/lanes/0/dots"))
-                .hasSize(size == 70 ? 2 : size);
+                .hasSize(size == 70 ? 3 : size);
         assertThat(sections(page).contains("ranges")).isEqualTo(size <= HtmlReport.MOST_OVERLAID);
     }
 

@@ -4,8 +4,8 @@
   const PRINT_WIDTH = 350;
   const MOCK_HEIGHT = 20;
 
-  // ECharts cannot parse a variable to brighten it on hover.
-  const calm = (series) => ({ ...series, emphasis: { disabled: true } });
+  // ECharts cannot parse a variable to brighten it on hover, and warns on hover about a series without a zlevel.
+  const calm = (series) => ({ ...series, zlevel: 0, emphasis: { disabled: true } });
 
   /** The mark is part of the drawing, so that it survives a cropped screenshot or a copied SVG. */
   const MOCK_TITLE = {
@@ -41,6 +41,9 @@
     clearTimeout(resizing);
     resizing = setTimeout(fit, 150);
   });
-  addEventListener("beforeprint", () => drawAll(plots.map(() => PRINT_WIDTH)));
+  addEventListener("beforeprint", () => {
+    document.querySelector(".fold :is(.fail, .warn)")?.closest(".fold").setAttribute("open", "");
+    drawAll(plots.map(() => PRINT_WIDTH));
+  });
   addEventListener("afterprint", fit);
 })();

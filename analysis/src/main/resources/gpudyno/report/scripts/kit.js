@@ -73,7 +73,11 @@
         return { min, max, interval, axisLabel: { formatter: size, showMaxLabel: (max - min) % interval === 0 } };
       }
       case "log":
-        return { type: "log", min: 10 ** Math.floor(Math.log10(least)), max: 10 ** Math.ceil(Math.log10(most)) };
+        return {
+          type: "log",
+          min: 10 ** Math.floor(Math.log10(least)),
+          max: 10 ** Math.ceil(Math.log10(Math.max(most, 2 * least))),
+        };
       case "share":
       case "around": {
         const min = kind === "share" ? 0 : 10 * Math.floor(Math.min(least - 1, 90) / 10);

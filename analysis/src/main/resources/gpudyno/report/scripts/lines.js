@@ -36,20 +36,14 @@
       const label = { ...muted, show: room > 9, formatter: () => name, ...(room < 7 * name.length ? upright : {}) };
       return [{ xAxis: from, label, itemStyle: { color: at % 2 ? "transparent" : css("zone") } }, { xAxis: to }];
     });
+    const ys = points.map((point) => point.y);
+    const left = ys.some((y) => y > 10000) ? 84 : 64;
     const together = series.every((one) => one.type === "line");
     return {
-      height: top + 270,
-      grid: { left: 64, right: 22, top: top + 20, bottom: 44 },
+      height: top + (plot.x.scale === "log" ? 360 : 270),
+      grid: { left, right: 22, top: top + 20, bottom: 44 },
       xAxis: axis(plot.x.name, 28, x),
-      yAxis: axis(
-        plot.y.name,
-        50,
-        scale(
-          plot.y.scale,
-          points.map((point) => point.y),
-          width,
-        ),
-      ),
+      yAxis: axis(plot.y.name, left - 14, scale(plot.y.scale, ys, width)),
       series: [{ type: "line", z: 0, markArea: { silent: true, z: 0, data: zones } }, ...rules, ...series],
       tooltip: tooltip(together ? "axis" : "item", (hovered) => {
         const items = [hovered].flat().filter((item) => item.data.point);

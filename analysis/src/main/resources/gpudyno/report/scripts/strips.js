@@ -32,12 +32,13 @@
       style,
     });
     const colour = paint(lane.colour);
+    const usual = lane.dots.filter((dot) => !dot.flagged);
     return [
       box(area.x, area.x + area.width, 12, { fill: css("zone") }),
       keyed && box(0, 4, 12, { fill: colour }),
       lane.band && box(pixel(lane.band.from), pixel(lane.band.to), 12, { fill: css("band") }),
       lane.bar && box(pixel(lane.bar.from), pixel(lane.bar.to), 12, { fill: colour, opacity: lane.bar.pale ? 0.4 : 1 }),
-      lane.dots.length > 1 && box(pixel(lane.dots[0].x), pixel(lane.dots.at(-1).x), 1, { fill: colour }),
+      usual.length > 1 && box(pixel(usual[0].x), pixel(usual.at(-1).x), 1, { fill: colour }),
       lane.tick && box(pixel(lane.tick) - 1, pixel(lane.tick) + 1, 14, { fill: css("text") }),
       {
         type: "text",

@@ -24,7 +24,7 @@
         target: String(devices[1]),
         lines: [tip],
         lineStyle:
-          mark === "flag"
+          mark === "thick"
             ? { color: css("fail"), width: 6, opacity: 1 }
             : { color: paint(colour), width, opacity: 1, type: mark === "dashed" ? "dashed" : "solid" },
       })),
