@@ -28,12 +28,22 @@ public final class Checker {
     private Checker() {}
 
     public static Verdict check(List<Inputs.Input> inputs, Stated stated, boolean strict, Catalog catalog) {
+        return check(inputs, stated, strict, catalog, (node, notes) -> {});
+    }
+
+    /** {@code witness} sees each result once the rules have judged it. */
+    static Verdict check(
+            List<Inputs.Input> inputs,
+            Stated stated,
+            boolean strict,
+            Catalog catalog,
+            BiConsumer<Node, Notes> witness) {
         List<Finding> findings = new ArrayList<>();
         List<String> remarks = new ArrayList<>();
         long judged = 0;
         for (Inputs.Input input : inputs) {
             Result result = input.result();
-            Notes notes = judge(result, stated, catalog);
+            Notes notes = judge(result, stated, catalog, witness);
             notes.findings().stream()
                     .map(finding ->
                             finding.file() == null ? finding.at(input.file().orElse(null), null) : finding)
@@ -61,7 +71,7 @@ public final class Checker {
                 : finding.on(nodes, finding.devices()).withMessage(names + ": " + finding.message());
     }
 
-    private static Notes judge(Result result, Stated given, Catalog catalog) {
+    private static Notes judge(Result result, Stated given, Catalog catalog, BiConsumer<Node, Notes> witness) {
         Notes notes = new Notes();
         if (result.origin() == Origin.MOCK) {
             notes.add(Finding.info("mock", "MOCK: these figures are simulated, not measured"));
@@ -75,6 +85,7 @@ public final class Checker {
                 .forEach(notes::add);
         Node node = new Node(result.withDevices(identified.devices()), given.orElse(result), catalog);
         RULES.forEach(rule -> rule.accept(node, notes));
+        witness.accept(node, notes);
         return notes;
     }
 }

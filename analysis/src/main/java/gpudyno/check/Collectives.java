@@ -156,6 +156,7 @@ final class Collectives {
         boolean tooShort = !sweep.levelledOff();
         String yours = Notes.number(best.figure()) + " (" + Wording.percent(best.figure() / ladder.peak()) + ")"
                 + (tooShort ? ", still rising at " + Numbers.bytes(sweep.largestBytes()) : "");
+        notes.ladders.put(best, new Ladder(ladder.steps(), ladder.peak(), Optional.empty(), ""));
         if (nodes > 1 && best.figure() > ladder.peak()) {
             notes.add(ladder.finding(
                             Wording.title(best),
@@ -177,6 +178,8 @@ final class Collectives {
             notes.add(ladder.finding(Wording.title(best), yours, ladder.verdict(outcome), best.devices())
                     .at(best));
             notes.judged(List.of(best));
+            notes.ladders.put(best, ladder);
+            notes.objectTo(best, outcome);
             if (outcome != Finding.Severity.INFO) {
                 tooLow(best, ladder, outcome, nodes);
             }

@@ -31,6 +31,11 @@ final class Notes {
     private final Set<Measurement> judged = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<String> remarks = new ArrayList<>();
 
+    /** For an {@link Assessment}: what each figure was held against, and how badly the objectionable ones fared. */
+    final IdentityHashMap<Measurement, Ladder> ladders = new IdentityHashMap<>();
+
+    final IdentityHashMap<Measurement, Finding.Severity> objections = new IdentityHashMap<>();
+
     /** The worst sign of one slow part, and the ids of all the figures that show it. */
     private record Slowness(Finding worst, String cause, Set<String> ids) {}
 
@@ -64,8 +69,15 @@ final class Notes {
         findings.add(finding);
     }
 
+    void objectTo(Measurement figure, Finding.Severity severity) {
+        if (severity != Finding.Severity.INFO) {
+            objections.merge(figure, severity, (one, other) -> one.compareTo(other) < 0 ? one : other);
+        }
+    }
+
     /** Many figures show the same slow GPU or link, and they make one finding. */
     void addSlow(Finding finding, String cause, Measurement evidence) {
+        objectTo(evidence, finding.severity());
         List<Object> part = List.of(finding.kind(), Set.copyOf(finding.devices()));
         Slowness known = slow.get(part);
         Set<String> ids = known == null ? new LinkedHashSet<>() : known.ids;

@@ -96,6 +96,9 @@ record Ranges(Node node, Notes notes) {
                     .filter(one -> one.figure() <= ABOVE_PEAK * ladder.peak())
                     .toList());
         }
+        alike.forEach(one -> notes.ladders.put(one, ladder));
+        low.forEach(one -> notes.objectTo(one, severity(one, ladder)));
+        impossible.forEach(one -> notes.objectTo(one, Finding.Severity.WARN));
         if (!impossible.isEmpty()) {
             abovePeak(impossible, ladder);
         }

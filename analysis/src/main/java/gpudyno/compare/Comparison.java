@@ -4,6 +4,7 @@ import gpudyno.result.Finding;
 import gpudyno.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Compares two results, or more as a fleet. */
 public final class Comparison {
@@ -14,6 +15,11 @@ public final class Comparison {
 
     /** {@code unreadable} has a finding for each file that could not be read. */
     public static Verdict of(List<Digest> digests, List<Finding> unreadable, boolean strict) {
+        return of(digests, unreadable, strict, cohort -> {});
+    }
+
+    /** The same, handing each group of a fleet's like machines to {@code cohorts}. */
+    public static Verdict of(List<Digest> digests, List<Finding> unreadable, boolean strict, Consumer<Cohort> cohorts) {
         List<Finding> findings = new ArrayList<>(unreadable);
         List<String> remarks = new ArrayList<>();
         if (digests.stream().anyMatch(digest -> digest.model().endsWith("(MOCK)"))) {
@@ -23,7 +29,7 @@ public final class Comparison {
         digests.forEach(digest -> digest.failures().forEach(failure -> findings.add(digest.own(failure))));
         long judged = digests.size() == 2
                 ? new Change(digests.get(0), digests.get(1), findings).judge()
-                : new Fleet(digests, findings).judge();
+                : new Fleet(digests, findings, cohorts).judge();
         if (judged == 0) {
             remarks.add("give two results with figures in common, or three or more of like machines");
         }

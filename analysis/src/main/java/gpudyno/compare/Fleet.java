@@ -11,12 +11,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Groups like machines, and names those that stand out by the median and the median absolute deviation. */
-record Fleet(List<Digest> digests, List<Finding> findings) {
-    private static final int LEAST_GROUP = 3;
+record Fleet(List<Digest> digests, List<Finding> findings, Consumer<Cohort> cohorts) {
+    static final int LEAST_GROUP = 3;
 
     /** Far out, because a fleet has hundreds of thousands of figures and a false alarm costs a node. */
     private static final double DEVIATIONS = 6;
@@ -42,6 +43,7 @@ record Fleet(List<Digest> digests, List<Finding> findings) {
     }
 
     private long alone(List<Digest> group) {
+        cohorts.accept(new Cohort(describe(group.get(0)), group, List.of()));
         group.forEach(digest -> findings.add(digest.own(
                 Finding.info("not-compared", "too few machines are " + describe(digest) + " to tell an outlier"))));
         return 0;
@@ -69,8 +71,10 @@ record Fleet(List<Digest> digests, List<Finding> findings) {
         Map<Metric, Norm> norms = new HashMap<>();
         values.forEach((metric, all) -> Norm.of(all).ifPresent(norm -> norms.put(metric, norm)));
         long judged = 0;
+        List<List<Deviation>> deviations = new ArrayList<>();
         for (Digest digest : group) {
             List<Deviation> slow = new ArrayList<>();
+            deviations.add(slow);
             for (Map.Entry<Metric, Digest.Figure> entry : digest.figures().entrySet()) {
                 Norm norm = norms.get(entry.getKey());
                 double gain = norm == null ? 0 : entry.getValue().gainOver(norm.median);
@@ -87,6 +91,7 @@ record Fleet(List<Digest> digests, List<Finding> findings) {
                     .forEach(finding -> findings.add(digest.own(finding)));
         }
         unusualSetups(group);
+        cohorts.accept(new Cohort(describe(group.get(0)), group, deviations));
         return judged;
     }
 

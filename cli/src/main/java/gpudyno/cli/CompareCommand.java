@@ -90,7 +90,7 @@ final class CompareCommand implements Callable<Integer> {
         }
     }
 
-    private static Stream<String> filesOf(String name) {
+    static Stream<String> filesOf(String name) {
         Path path = Destination.path(name);
         if (!Files.isDirectory(path)) {
             return Stream.of(name);

@@ -25,6 +25,7 @@ import picocli.CommandLine.ParameterException;
             ImportCommand.class,
             CheckCommand.class,
             CompareCommand.class,
+            ReportCommand.class,
             ExportCommand.class,
             PreflightCommand.class
         },
