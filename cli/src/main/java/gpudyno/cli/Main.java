@@ -26,6 +26,7 @@ import picocli.CommandLine.ParameterException;
             ImportCommand.class,
             CheckCommand.class,
             CompareCommand.class,
+            ReportCommand.class,
             ExportCommand.class,
             ContributeCommand.class,
             PreflightCommand.class
