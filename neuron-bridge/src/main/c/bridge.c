@@ -21,14 +21,18 @@ static void raise_error(JNIEnv *env, const char *class_name, const char *message
     if (type) (*env)->ThrowNew(env, type, message);
 }
 
-static bool succeeded(JNIEnv *env, const char *function, NRT_STATUS status) {
+static bool lane_succeeded(JNIEnv *env, const char *function, NRT_STATUS status, jint lane) {
     if (status == NRT_SUCCESS) return true;
     jclass type = (*env)->FindClass(env, "gpudyno/neuron/runtime/NrtException");
-    jmethodID constructor = type ? (*env)->GetMethodID(env, type, "<init>", "(Ljava/lang/String;I)V") : NULL;
+    jmethodID constructor = type ? (*env)->GetMethodID(env, type, "<init>", "(Ljava/lang/String;II)V") : NULL;
     jstring name = constructor ? (*env)->NewStringUTF(env, function) : NULL;
-    jobject exception = name ? (*env)->NewObject(env, type, constructor, name, (jint)status) : NULL;
+    jobject exception = name ? (*env)->NewObject(env, type, constructor, name, (jint)status, lane) : NULL;
     if (exception) (*env)->Throw(env, exception);
     return false;
+}
+
+static bool succeeded(JNIEnv *env, const char *function, NRT_STATUS status) {
+    return lane_succeeded(env, function, status, 0);
 }
 
 NATIVE(void, open, jstring path) {
@@ -186,7 +190,7 @@ NATIVE(jdouble, timeCopies, jlong from, jlong to, jobject host, jlong bytes, jlo
 
 static jdoubleArray times_of(JNIEnv *env, const struct lane *lanes, jsize count) {
     for (jsize index = 0; index < count; index++) {
-        if (!succeeded(env, "nrt_execute", lanes[index].status)) return NULL;
+        if (!lane_succeeded(env, "nrt_execute", lanes[index].status, index)) return NULL;
     }
     jdoubleArray times = (*env)->NewDoubleArray(env, count);
     for (jsize index = 0; times && index < count && !(*env)->ExceptionCheck(env); index++) {

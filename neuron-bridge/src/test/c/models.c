@@ -173,6 +173,7 @@ NRT_STATUS nrt_execute(nrt_model_t *model, const nrt_tensor_set_t *inputs, nrt_t
     double began = begin();
     ENTER();
     LIVE(MODEL, model);
+    if (machine_core(model->core) == (int)setting("failing_core", -1)) return HBM_ERROR;
     LIVE(SET, inputs);
     LIVE(SET, outputs);
     nrt_tensor_t *tensors[PORTS];

@@ -47,7 +47,7 @@ static void fail_size(long bytes, const char *message) {
     char path[4096];
     snprintf(path, sizeof path, "%s/nccom_test_log.log", getenv("TMPDIR"));
     FILE *log = fopen(path, "w");
-    fprintf(log, "starting\nERROR NRT:nrt_load_collectives   %s\n", message);
+    fprintf(log, "WARN something is unsupported\nERROR NRT:nrt_load_collectives   %s\n", message);
     fclose(log);
     printf("%12ld    Failure running neuron-bench - log file %s\n", bytes, path);
 }
@@ -63,6 +63,7 @@ int main(int count, char **arguments) {
     require(claim_cores(&first_core, &cores), "free cores");
     require(ranks == cores && first_core / chip_cores() != (first_core + ranks - 1) / chip_cores(), "ranks on several chips");
     if (setting("nccom_hang", 0) && fork() >= 0) sleep(600);
+    fputs("WARN a feature that this test does not use is not supported\n", stderr);
     bool permute = !strcmp(arguments[1], "permute");
     double factor = permute ? 1 : (strcmp(arguments[1], "all_reduce") ? 1.0 : 2.0) * (ranks - 1) / ranks;
     double rate = permute ? setting("link_gbps", 0.23) * speed_of_pairs(ranks, first_core) : setting("ring_gbps", 0.29);

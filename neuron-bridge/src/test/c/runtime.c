@@ -80,6 +80,7 @@ double begin(void) {
 
 void spend(double began, int core, double giga, const char *rate, double usual) {
     double seconds = giga / (setting(rate, usual) * speed_of(machine_core(core) / chip_cores()));
+    if (machine_core(core) == (int)setting("slow_core", -1)) seconds /= 0.7;
     if (stand_in_advance) {
         stand_in_advance(seconds);
         return;

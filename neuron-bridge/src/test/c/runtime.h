@@ -3,7 +3,7 @@
 #include "machine.h"
 #include "nrt_abi.h"
 
-enum { FAILURE = 1, INVALID = 2, INVALID_HANDLE = 3, RESOURCE = 4, UNINITIALIZED = 13 };
+enum { FAILURE = 1, INVALID = 2, INVALID_HANDLE = 3, RESOURCE = 4, UNINITIALIZED = 13, HBM_ERROR = 1201 };
 enum kind { TENSOR, SET, MODEL, INFO };
 
 struct nrt_tensor {

@@ -20,6 +20,8 @@ record Siblings(Node node, Notes notes) {
     /** With all GPUs copying, a GPU that keeps less of its own rate than this shares something. */
     private static final double SHARED_BELOW = 0.75;
 
+    private static final Limits CORE = new Limits(0.85, 0.75);
+
     /** The shares of the siblings' figure under which one warns and fails. */
     private record Limits(double warn, double fail) {}
 
@@ -51,6 +53,25 @@ record Siblings(Node node, Notes notes) {
                 .filter(alike -> alike.size() > 1)
                 .forEach(this::compare);
         sharedHostLinks();
+        node.result.measurements().stream().filter(Measurement::ok).forEach(this::slowCore);
+    }
+
+    /** The cores of one Neuron chip are siblings too. */
+    private void slowCore(Measurement chip) {
+        double share =
+                chip.details().text("slowest_core_share").map(Double::valueOf).orElse(1.0);
+        if (share < CORE.warn) {
+            notes.addSlow(
+                    (share < CORE.fail ? Finding.Severity.FAIL : Finding.Severity.WARN)
+                            .finding(
+                                    "slow-gpu",
+                                    Wording.devices(chip.devices()) + ": in " + Wording.title(chip) + ", its core "
+                                            + chip.details().count("slowest_core") + " runs at "
+                                            + Wording.percent(share) + " of its fastest",
+                                    chip.devices()),
+                    Notes.cause("a throttled or weak core", Causes.MOVE_INSTANCE),
+                    chip);
+        }
     }
 
     /** Healthy GPUs differ by 5% or more in GEMM, and by more once cooling matters. */

@@ -3,8 +3,8 @@ package gpudyno.contribute;
 import gpudyno.catalog.Catalog;
 import gpudyno.importing.NcclTypes;
 import gpudyno.probe.Engine;
-import gpudyno.probe.Plan;
 import gpudyno.probe.Profile;
+import gpudyno.probe.Selection;
 import gpudyno.result.Cause;
 import gpudyno.result.Finding;
 import gpudyno.result.Origin;
@@ -86,11 +86,9 @@ final class KeptFields {
     }
 
     private void software() {
-        keep(
-                "software.",
-                VERSION,
-                "gpudyno java cuda driver cublas nccl aws-ofi-nccl libfabric nccl_tests nvbandwidth");
-        keep("software.", NEURON_VERSION, "neuron_runtime neuron_driver neuronx_cc");
+        keep("software.", VERSION, "gpudyno java cuda cublas nccl aws-ofi-nccl libfabric nccl_tests nvbandwidth");
+        keep("software.", NEURON_VERSION, "libnrt neuronx-cc");
+        keep("software.", VERSION.or(NEURON_VERSION), "driver");
         keep("software.", Rule.matching("cuda|neuron|cpu|mock"), "backend");
         keep("software.", Rule.matching("cuBLASLt(, GemmEx)?"), "cublas_calls");
         keep(
@@ -119,7 +117,7 @@ final class KeptFields {
                 memory.bytes memory.free_bytes memory.clock_mhz memory.bus_bits board.numa_node board.nvlinks
                 board.pcie_max.generation board.pcie_max.width board.power_limit_watts board.default_power_limit_watts
                 pcie_under_load.generation pcie_under_load.width
-                neuron.physical_cores neuron.logical_cores neuron.core_ids""");
+                neuron.physical_cores neuron.logical_cores neuron.core_ids neuron.neighbours""");
         keep("devices.", Rule.FLAG, "memory.ecc board.mig");
         keep(
                 "devices.",
@@ -132,7 +130,7 @@ final class KeptFields {
                 "name");
         keep("links.", Rule.NUMBER, "devices nvlinks");
         keep("links.", Rule.FLAG, "peer_access");
-        keep("links.", Rule.matching("NV\\d{1,2}|PIX|PXB|PHB|NODE|SYS|SOC"), "path");
+        keep("links.", Rule.matching("NV\\d{1,2}|PIX|PXB|PHB|NODE|SYS|SOC|NeuronLink"), "path");
     }
 
     /** The kinds that only the run itself could find; {@code check} finds the others again. */
@@ -141,19 +139,18 @@ final class KeptFields {
         keep("findings.", Rule.oneOf(Finding.Severity.values()), "severity");
         keep(
                 "findings.",
-                Rule.matching("gpu-(busy|unusable)|small-buffers|no-nvml|interrupted|few-cpus|harmful-variable|other"
-                        + "|(missing|wrong|shared|unconfirmed)-gpu|missing-(node|rank)|lost-rank|wrong-instance"
-                        + "|nodes-differ|slow-(adapter|network)|adapter-down|no-rdma|locked-memory"),
+                Rule.matching(
+                        "gpu-(busy|unusable)|small-buffers|no-nvml|no-links|interrupted|few-cpus|harmful-variable|other"
+                                + "|(missing|wrong|shared|unconfirmed)-gpu|missing-(node|rank)|lost-rank|wrong-instance"
+                                + "|nodes-differ|slow-(adapter|network)|adapter-down|no-rdma|locked-memory"),
                 "kind");
     }
 
     private void measurements() {
         keep(
                 "measurements.",
-                Rule.text(Plan.IDS::contains)
-                        .or(
-                                Rule.matching(
-                                        "host\\.latency|runtime\\.copy|collective\\.(alltoallv|gather|scatter|hypercube|unknown)")),
+                Rule.text(Selection.IDS::contains)
+                        .or(Rule.matching("host\\.latency|collective\\.(alltoallv|gather|scatter|hypercube|unknown)")),
                 "id");
         keep(
                 "measurements.",
@@ -164,12 +161,12 @@ final class KeptFields {
         keep("measurements.", Rule.matching("GB/s|TFLOPS|us|ns"), "unit");
 
         String params = "measurements.params.";
-        keep(params, Rule.NUMBER, "bytes ranks m n k threads nodes root round run repeat cores chip_cores");
-        keep(params, Rule.FLAG, "sweep pinned concurrent contended peer_requested peer_access in_place");
+        keep(params, Rule.NUMBER, "bytes ranks m n k threads nodes root round run repeat cores chip_cores work");
+        keep(params, Rule.FLAG, "sweep pinned concurrent contended peer_requested peer_access in_place neighbours");
         keep(params, Rule.oneOf(Engine.values()), "engine");
         keep(params, Rule.matching("push|pull"), "direction");
         keep(params, Rule.matching("copy|chase|host|device|copy-call"), "method");
-        keep(params, Rule.matching("cublaslt|cublas|neff|nccom-test|model"), "library");
+        keep(params, Rule.matching("cublaslt|cublas|neuronx-cc|nccom-test|model"), "library");
         keep(params, Rule.matching("burst|sustained"), "phase");
         keep(params, Rule.text(NcclTypes.BYTES::containsKey).or(Rule.matching("(fp|bf)(8|16|32)")), "dtype");
         keep(params, Rule.matching("sum|prod|min|max|avg|mulsum|none"), "op");
@@ -180,8 +177,11 @@ final class KeptFields {
                 "case");
 
         String details = "measurements.details.";
-        keep(details, Rule.NUMBER, "variants_tried run_seconds relative_error");
-        keep(details, Rule.matching("(un)?gated-events|host-clock|jmh|model"), "timer");
+        keep(details, Rule.NUMBER, "variants_tried run_seconds relative_error slowest_core slowest_core_share");
+        keep(details, Rule.FLAG, "near_cpus verified");
+        keep(details, Rule.matching("random|all_ones"), "check");
+        keep(details, Rule.matching("all_(reduce|gather)|reduce_scatter|alltoall|permute"), "operation");
+        keep(details, Rule.matching("(un)?gated-events|host-clock|jmh|nccom-test|model"), "timer");
         keep(details, Rule.matching("nccl-tests|nvbandwidth|p2pBandwidthLatencyTest|nccom-test"), "tool");
         keep(
                 details,

@@ -12,7 +12,6 @@ import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
-import gpudyno.result.Params;
 import gpudyno.result.Result;
 import java.util.List;
 import java.util.Locale;
@@ -94,7 +93,10 @@ final class Physics {
         return switch (measurement.id()) {
             case "memory.latency", "host.latency" -> Unit.NANOSECONDS;
             case "p2p.latency", "launch.latency" -> Unit.MICROSECONDS;
-            default -> measurement.family().equals("gemm") ? Unit.TFLOPS : Unit.GB_PER_SECOND;
+            default ->
+                measurement.family().equals("gemm") || measurement.id().equals("neff.compute")
+                        ? Unit.TFLOPS
+                        : Unit.GB_PER_SECOND;
         };
     }
 
@@ -110,6 +112,7 @@ final class Physics {
             case "memory" ->
                 memory(device).map(rate -> rate * (measurement.params().is("sweep", true) ? CACHE_SPEEDUP : 1));
             case "gemm" -> gemm(measurement, device);
+            case "neff" -> peaks.of(measurement).map(Peak::value);
             case "host" -> peaks.hostLink(device).map(link -> ways * link.value());
             case "p2p" ->
                 peaks.of(measurement).map(Peak::value).or(() -> links(device).map(rate -> ways * rate));
@@ -133,12 +136,9 @@ final class Physics {
     private Optional<Double> gemm(Measurement measurement, Device device) {
         GemmType type =
                 GemmType.valueOf(measurement.id().substring("gemm.".length()).toUpperCase(Locale.ROOT));
-        Params params = measurement.params();
-        double cores = params.count("cores") > 0 && params.count("chip_cores") > params.count("cores")
-                ? (double) params.count("cores") / params.count("chip_cores")
-                : 1;
+
         return peaks.gemm(device, type)
-                .map(peak -> peak.value() * boost(measurement, device) * cores)
+                .map(peak -> peak.value() * boost(measurement, device) * Peaks.share(measurement))
                 .or(() -> catalog.acceleratorOf(device).flatMap(card -> card.value(Quantity.valueOf(type.name()))));
     }
 

@@ -1,6 +1,7 @@
 package gpudyno.export;
 
 import gpudyno.check.Sweep;
+import gpudyno.probe.CoreSweep;
 import gpudyno.result.InputException;
 import gpudyno.result.Measurement;
 import gpudyno.result.Params;
@@ -17,7 +18,7 @@ final class Picks {
 
     private Picks() {}
 
-    /** A figure of this id that tells what a whole device can do: not some of its cores, nor a user's own kernel. */
+    /** A figure of this id that tells what a whole device can do: not only some of its cores. */
     static boolean usable(Measurement measurement, String id, String unit) {
         if (!measurement.id().equals(id) || !measurement.ok()) {
             return false;
@@ -26,8 +27,7 @@ final class Picks {
             throw new InputException(
                     "a result gives " + id + " in " + measurement.unit() + ", but its unit is " + unit);
         }
-        Params params = measurement.params();
-        return measurement.figure() > 0 && wholeDevice(params) && !params.is("library", "neff");
+        return measurement.figure() > 0 && wholeDevice(measurement.params());
     }
 
     static boolean wholeDevice(Params params) {
@@ -55,9 +55,7 @@ final class Picks {
 
     /** The devices that took part in a collective. On Neuron its ranks are cores, of which a chip has several. */
     static long members(Sweep sweep) {
-        return sweep.best().params().is("library", "nccom-test")
-                ? sweep.best().devices().size()
-                : sweep.ranks();
+        return CoreSweep.gave(sweep.best()) ? sweep.best().devices().size() : sweep.ranks();
     }
 
     /** For each device or pair, the best of its engines or sizes, which is what it can do. */

@@ -55,6 +55,8 @@ final class Assembly {
         runs.stream()
                 .sorted(Comparator.comparing(run -> !run.listsAll))
                 .forEach(run -> indices.put(run, roster.enter(run, Math.max(1, statedNodes(run)))));
+        List<Device> devices = neuron.described(roster.devices(), indices);
+        neuron.missingChips().forEach(this::remember);
         int number = 0;
         for (ToolRun run : runs) {
             boolean measured = !run.measurements.isEmpty();
@@ -73,7 +75,7 @@ final class Assembly {
                     "one-machine",
                     "taken to be of one machine, though no host is named in " + Wording.some(anonymous, ", ")));
         }
-        List<Device> devices = neuron.described(roster.devices(), indices);
+
         Result result = new Result(
                 Result.SCHEMA_VERSION,
                 runs.stream().anyMatch(run -> run.mock) ? Origin.MOCK : Origin.IMPORTED,

@@ -95,8 +95,10 @@ final class NccomTable {
         if (kind.filter(named -> printed.fits(named, ranks)).isEmpty()) {
             List<CollectiveKind> fitting = candidates(fastest, printed);
             kind = fitting.size() == 1 ? Optional.of(fitting.get(0)) : kind.filter(fitting::contains);
-            boolean stated =
-                    command.ranks() > 0 && fitting.stream().anyMatch(one -> printed.fits(one, command.ranks()));
+            boolean stated = command.ranks() > 0
+                    && kind.isEmpty()
+                    && command.kind().isEmpty()
+                    && fitting.stream().anyMatch(one -> printed.fits(one, command.ranks()));
             List<Integer> counts = kind.map(List::of).orElse(fitting).stream()
                     .map(printed::ranks)
                     .distinct()
@@ -113,7 +115,7 @@ final class NccomTable {
                     "the table's columns fit " + shown + "; keep the command line that made it above it",
                     run.line);
         }
-        factor = kind.isPresent() && ranks > 0
+        factor = kind.filter(known -> ranks > 0 && printed.fits(known, ranks)).isPresent()
                 ? kind.get().busFactor(ranks)
                 : fastest.number(BUSBW).orElse(0.0) / fastest.number(ALGBW).orElseThrow();
     }

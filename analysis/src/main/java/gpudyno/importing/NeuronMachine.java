@@ -7,6 +7,7 @@ import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Instance;
 import gpudyno.neurontools.ChipModel;
 import gpudyno.result.Device;
+import gpudyno.result.Finding;
 import gpudyno.result.Stated;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,14 +42,36 @@ record NeuronMachine(List<ToolRun> runs, Stated stated, Catalog catalog) {
         run.measurements.replaceAll(measurement -> measurement.with(chips, measurement.params()));
     }
 
-    /** The devices, with all that the listings say of them. {@code indices} has each run's numbers in the result. */
+    /**
+     * The devices, with all that the listings say of them. {@code indices} has each run's numbers in the result, and is
+     * changed so that the chips of one node keep the numbers that neuron-ls gives them.
+     */
     List<Device> described(List<Device> devices, Map<ToolRun, Map<Integer, Integer>> indices) {
         List<Device> all = new ArrayList<>(devices);
         runs.forEach(run -> run.chips.forEach((number, chip) -> {
             int index = requireNonNull(requireNonNull(indices.get(run)).get(number));
             all.set(index, chip.placed(index, all.get(index).node()));
         }));
-        return all;
+        if (runs.stream().allMatch(run -> run.chips.isEmpty()) || all.stream().anyMatch(device -> device.node() > 0)) {
+            return all;
+        }
+        indices.values()
+                .forEach(own -> own.replaceAll((number, index) -> all.get(index).localIndex()));
+        return all.stream().map(chip -> chip.placed(chip.localIndex(), 0)).toList();
+    }
+
+    /** It only warns, because a container is shown only its own chips. A stated type is checked anyway. */
+    Stream<Finding> missingChips() {
+        return instance().stream()
+                .flatMap(type -> runs.stream()
+                        .filter(run -> !run.chips.isEmpty()
+                                && run.chips.size() < type.count()
+                                && (stated.instance() == null || !run.listsAll))
+                        .map(run -> Finding.warn(
+                                        "missing-gpu",
+                                        type.type() + " has " + type.count() + " chips, but " + run.chips.size()
+                                                + " are listed; that is a fault unless this is a container or the listing was cut")
+                                .at(run.file, null)));
     }
 
     private int coresOfChip() {

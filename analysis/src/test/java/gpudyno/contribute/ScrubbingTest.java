@@ -167,9 +167,9 @@ class ScrubbingTest {
     @Test
     void theFieldsOfANeuronResultAreKept() {
         JsonNode neuron = Samples.tree("""
-                {"software": {"backend": "neuron", "neuron_runtime": "2.26.42.0", "neuron_driver": "2.22.2.0", "neuronx_cc": "2.19.8089.0"},
+                {"software": {"backend": "neuron", "libnrt": "2.26.42", "driver": "2.22.2.0", "neuronx-cc": "2.19.8089.0"},
                  "devices": [{"accelerator": "trainium2", "neuron": {"physical_cores": 8, "logical_cores": 4, "core_ids": [0, 1, 2, 3]}}],
-                 "measurements": [{"id": "runtime.copy", "value": 9, "unit": "GB/s", "params": {"cores": 1, "chip_cores": 4, "library": "neff"}}],
+                 "measurements": [{"id": "runtime.copy", "value": 9, "unit": "GB/s", "params": {"cores": 1, "chip_cores": 4, "library": "neuronx-cc"}}],
                  "findings": []}""");
         assertThat((JsonNode) new Scrubber(Logs.CATALOG).scrub(neuron)).isEqualTo(neuron);
     }

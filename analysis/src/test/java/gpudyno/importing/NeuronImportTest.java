@@ -7,6 +7,7 @@ import gpudyno.Logs;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Json;
+import gpudyno.result.Link;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import gpudyno.result.Result;
@@ -104,6 +105,26 @@ class NeuronImportTest {
 
         assertThat(row.id() + " " + row.params().count("ranks") + " " + row.figure())
                 .isEqualTo("collective.unknown 8 46.9762");
+    }
+
+    @Test
+    void ranksInGroupsOfTwoAreNotTakenForOneGroup() {
+        Measurement row = last(
+                Logs.read("nccom-test -r 64 --data-parallel-dimension 2 allr\n" + TABLE.replace("43.75", "50.00")));
+
+        assertThat(row.id() + " " + row.params().count("ranks") + " " + row.figure())
+                .isEqualTo("collective.all_reduce 2 53.6871");
+    }
+
+    @Test
+    void chipsKeepTheirNumbersWhenOneIsMissing() {
+        Result result = Logs.read(LISTING.replaceFirst("\\| 2 \\| 2 .*\n", "")
+                .replace("| 0, 2 |", "| 0 |")
+                .replace("| 2, 4 |", "| 4 |"));
+
+        assertThat(result.links()).extracting(Link::devices).contains(List.of(4, 5));
+        assertThat(Logs.complaints(Logs.check(result, Stated.NOTHING)))
+                .containsExactly("warn missing-gpu []", "warn missing-neuronlinks [1]", "warn missing-neuronlinks [3]");
     }
 
     @Test

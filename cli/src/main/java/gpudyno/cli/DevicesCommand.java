@@ -43,7 +43,7 @@ final class DevicesCommand implements Callable<Integer> {
         Stated claims = stated.resolve(catalog);
         Job job = backend.job(catalog, claims, Optional.empty());
         Terminal err = Terminal.err();
-        Supervisor supervisor = new Supervisor(job, 0, line -> err.line("worker: " + line));
+        Supervisor supervisor = new Supervisor(job.listing(), 0, line -> err.line("worker: " + line));
         try (Interruption ignored = new Interruption(supervisor);
                 supervisor) {
             Survey survey = new Survey(backend, job, false, claims, supervisor, catalog);

@@ -80,6 +80,38 @@ class NeuronIT {
     }
 
     @Test
+    void busyChipsAreStillListed() throws Exception {
+        Product.Outcome outcome = product.onNeuronStandIns("busy_chip=1").run("devices", "--backend", "neuron");
+
+        assertThat(outcome.out()).contains("Inferentia2", "process 4242 holds chip 1");
+        assertThat(outcome.err()).isEmpty();
+        assertThat(outcome.exit()).isEqualTo(3);
+    }
+
+    @Test
+    void oneSlowCoreFailsItsChip() throws Exception {
+        product.onNeuronStandIns("chips=1 trn2=1 slow_core=2").measure(1, "--backend", "neuron", "--only", "memory");
+
+        assertThat(product.read("stdout")).contains("its core 2 runs at 70% of its fastest");
+    }
+
+    @Test
+    void afterOneHangOfTheToolTheRestAreNotTried() throws Exception {
+        Result result = product.onNeuronStandIns("nccom_hang=1")
+                .measure(
+                        1,
+                        "--backend",
+                        "neuron",
+                        "--only",
+                        "collective.sendrecv,collective.all_gather",
+                        "--deadline",
+                        "0.1s");
+
+        assertThat(result.measurements().stream().map(Measurement::cause).distinct())
+                .containsExactly(Cause.HANG, Cause.ABANDONED);
+    }
+
+    @Test
     void aMissingRuntimeIsNamed() throws Exception {
         product.onNeuronStandIns("").environment.keySet().removeAll(Set.of("LD_LIBRARY_PATH", "LD_PRELOAD"));
 

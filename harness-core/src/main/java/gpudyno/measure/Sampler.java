@@ -36,7 +36,7 @@ public final class Sampler {
                         : measure(probe, workload, probe.pace());
             }
         } catch (ProbeException e) {
-            return planned.without(e.obstacle());
+            return planned.readings().stream().map(e::explain).toList();
         }
     }
 

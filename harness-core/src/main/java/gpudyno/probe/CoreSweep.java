@@ -20,8 +20,6 @@ public record CoreSweep(CollectiveKind kind, List<Integer> devices, int ranks, L
     /** The tool, as {@code params.library} names it. */
     public static final String TOOL = "nccom-test";
 
-    public static final double LONGEST_SECONDS = 600;
-
     /** Whether a measurement's ranks are NeuronCores. */
     public static boolean gave(Measurement measurement) {
         return measurement.params().is("library", TOOL);
@@ -68,11 +66,6 @@ public record CoreSweep(CollectiveKind kind, List<Integer> devices, int ranks, L
     @Override
     public Pace pace() {
         return Pace.tool(sizes.size());
-    }
-
-    @Override
-    public double extraSeconds() {
-        return LONGEST_SECONDS;
     }
 
     @Override

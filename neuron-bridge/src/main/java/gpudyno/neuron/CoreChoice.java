@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import gpudyno.neurontools.ChipModel;
 import gpudyno.neurontools.ListedChip;
 import gpudyno.probe.DeviceChoice;
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -78,14 +78,28 @@ record CoreChoice(List<ListedChip> chips, int coreSize, Map<Integer, List<Intege
         return chosen.get(chosen.size() - 1) - chosen.get(0) + 1;
     }
 
-    /** The other processes on the chips that would be claimed, by chip. */
-    Map<Integer, List<Long>> holders() {
-        Map<Integer, List<Long>> holders = new TreeMap<>();
-        chips.stream()
+    /** Names the other processes on the chips that would be claimed, if there are any. */
+    Optional<String> busy() {
+        List<ListedChip> held = chips.stream()
                 .filter(chip -> !chip.processIds().isEmpty()
                         && coresOf(chip::equals).anyMatch(id -> id >= chosen.get(0) && id < chosen.get(0) + claimed()))
-                .forEach(chip -> holders.put(chip.number(), chip.processIds()));
-        return holders;
+                .toList();
+        return held.stream()
+                .findFirst()
+                .map(any -> "the cores are busy: process "
+                        + Wording.some(
+                                held.stream()
+                                        .flatMap(chip -> chip.processIds().stream())
+                                        .distinct()
+                                        .map(String::valueOf)
+                                        .toList(),
+                                ", ")
+                        + " holds chip "
+                        + Wording.some(
+                                held.stream()
+                                        .map(chip -> String.valueOf(chip.number()))
+                                        .toList(),
+                                ", ") + "; stop it, or choose free ones with --devices or " + VISIBLE);
     }
 
     /** What a runtime needs to take these cores. An empty value removes a variable. */

@@ -1,5 +1,7 @@
 package gpudyno.neuron;
 
+import static java.util.Objects.requireNonNull;
+
 import gpudyno.host.HostFacts;
 import gpudyno.host.SystemFiles;
 import gpudyno.measure.Backend;
@@ -22,7 +24,6 @@ import gpudyno.probe.NeffRun;
 import gpudyno.probe.Obstacle;
 import gpudyno.probe.Probe;
 import gpudyno.probe.TensorCopy;
-import gpudyno.probe.Wording;
 import gpudyno.result.Cause;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
@@ -50,11 +51,12 @@ public final class NeuronBackend implements Backend {
     private @Nullable NeffCompiler compiler;
     private Obstacle noCompiler = new Obstacle(Cause.MISSING_LIBRARY, NeffCompiler.MISSING);
 
-    public NeuronBackend(DeviceChoice wanted, SystemFiles files, Map<String, String> environment) {
+    /** Without {@code claiming} it only lists the chips, and measures nothing. */
+    public NeuronBackend(boolean claiming, DeviceChoice wanted, SystemFiles files, Map<String, String> environment) {
         this.files = files;
         Inventory found;
         try {
-            found = open(wanted, new ChipSearch(files, environment));
+            found = open(claiming, wanted, new ChipSearch(files, environment));
         } catch (ProbeException e) {
             found = Inventory.withoutDevices(
                     Finding.fail(Inventory.UNUSABLE, e.obstacle().reason()));
@@ -101,13 +103,15 @@ public final class NeuronBackend implements Backend {
         owner.close();
     }
 
-    private Inventory open(DeviceChoice wanted, ChipSearch search) {
+    private Inventory open(boolean claiming, DeviceChoice wanted, ChipSearch search) {
         CoreChoice cores = CoreChoice.of(search.chips(), wanted, search.environment());
         Libnrt runtime = Libnrt.load();
         Map<String, String> software = new TreeMap<>(Map.of("backend", "neuron", "libnrt", runtime.version()));
         search.driverVersion().ifPresent(version -> software.put("driver", version));
-        claim(runtime, cores);
-        List<Device> devices = cores.devices(runtime.model());
+        if (claiming) {
+            claim(runtime, cores);
+        }
+        List<Device> devices = cores.devices(claiming ? runtime.model() : Optional.empty());
         findCompiler(ChipModel.named(devices.get(0).accelerator()), cores.coreSize(), search.environment())
                 .ifPresent(version -> software.put(NeffCompiler.NAME, version));
         workloads = new Workloads(
@@ -117,17 +121,22 @@ public final class NeuronBackend implements Backend {
                 new HostFacts(files).allowedCpus(),
                 owner);
         List<Link> links = Link.amongNeighbours(devices);
-        return new Inventory(
-                runtime.standIn() ? Origin.MOCK : Origin.MEASURED,
-                software,
-                devices,
-                links,
-                devices.size() > 1 && links.isEmpty()
-                        ? List.of(
-                                Finding.info(
-                                        "no-links",
-                                        "no NeuronLink is known among these chips, so none is measured by itself; neuron-ls lists them"))
-                        : List.of());
+        List<Finding> findings = new ArrayList<>();
+        if (devices.size() > 1 && links.isEmpty()) {
+            findings.add(Finding.info(
+                    "no-links",
+                    "no NeuronLink is known among these chips, so none is measured by itself; neuron-ls lists them"));
+        }
+        if (!claiming) {
+            // The listing does not say which of a chip's cores a process has.
+            boolean wholeChips = devices.stream()
+                    .map(chip -> requireNonNull(chip.neuron()))
+                    .allMatch(chip -> chip.coreIds().size() == chip.logicalCores());
+            cores.busy()
+                    .ifPresent(why -> findings.add(
+                            wholeChips ? Finding.fail(Inventory.UNUSABLE, why) : Finding.warn("gpu-busy", why)));
+        }
+        return new Inventory(runtime.standIn() ? Origin.MOCK : Origin.MEASURED, software, devices, links, findings);
     }
 
     private void claim(Libnrt runtime, CoreChoice cores) {
@@ -135,27 +144,11 @@ public final class NeuronBackend implements Backend {
             runtime.claim(cores.variables(cores.chosen()), owner);
         } catch (NrtException e) {
             // The status is the same for every cause, and the reason is only in the runtime's log.
-            Map<Integer, List<Long>> holders = cores.holders();
             throw ChipSearch.unusable(
-                    holders.isEmpty()
-                            ? "the cores cannot be claimed: " + e.getMessage()
-                                    + "; they may be busy in another container,"
-                                    + " or the driver may not suit the runtime: see its log above, and `neuron-ls`"
-                            : "the cores are busy: process "
-                                    + Wording.some(
-                                            holders.values().stream()
-                                                    .flatMap(List::stream)
-                                                    .distinct()
-                                                    .map(String::valueOf)
-                                                    .toList(),
-                                            ", ")
-                                    + " holds chip "
-                                    + Wording.some(
-                                            holders.keySet().stream()
-                                                    .map(String::valueOf)
-                                                    .toList(),
-                                            ", ")
-                                    + "; stop it, or choose free ones with --devices or NEURON_RT_VISIBLE_CORES");
+                    cores.busy()
+                            .orElse(
+                                    "the cores cannot be claimed: " + e.getMessage()
+                                            + "; they may be busy in another container, or the driver may not suit the runtime: see its log above, and `neuron-ls`"));
         }
         // Every figure is scaled by the count of cores, so a doubt about it ends the run.
         if (runtime.claimedCores() != cores.claimed()) {

@@ -41,7 +41,7 @@ final class EveryCallFails {
                         Measurement figure = new Sampler(backend).measure(probe).get(0);
                         if (!figure.ok()) {
                             assertThat(figure.reason())
-                                    .isEqualTo(function + " returned NRT_HW_ERROR (6): a hardware failure");
+                                    .startsWith(function + " returned NRT_HW_ERROR (6): a hardware failure");
                             failed.add(function);
                         }
                     }

@@ -139,6 +139,17 @@ class FiguresTest {
     }
 
     @Test
+    void oneCoresErrorIsItsOwnChipsAlone() {
+        List<Measurement> chips = new StandIns(folder, "chips=3 failing_core=3")
+                .measure("gemm.fp16").stream()
+                        .filter(one -> one.params().is("phase", "sustained"))
+                        .toList();
+
+        assertThat(chips).extracting(Measurement::cause).containsExactly(Cause.ABANDONED, Cause.ERROR, Cause.ABANDONED);
+        assertThat(chips.get(1).reason()).endsWith("an uncorrectable HBM error, on its core 1");
+    }
+
+    @Test
     void aGraphIsCompiledOnceForEachCompilerVersion() throws IOException {
         StandIns machine = new StandIns(folder, "");
         machine.measure(on(1, SUM, 0));
@@ -181,9 +192,11 @@ class FiguresTest {
         assertThat(machine.measure(on(2, own, 0)).figure()).isCloseTo(0.013, withinPercentage(1));
         assertThat(machine.measure(on(2, SUM, 0)).reason()).contains("no neuronx-cc was found", "pip");
         assertThat(machine.set("idle_core=1").measure(on(2, own, 0)).reason()).contains("wrote to none");
-        assertThat(machine.set("trn2=1").measure(on(2, own, 0)).reason())
-                .isEqualTo(
-                        "nrt_load returned NRT_INVALID (2): a bad argument, or a NEFF for another chip or core size");
+        assertThat(machine.set("trn2=1").measure(on(2, own, 0)))
+                .returns(Cause.MISSING_LIBRARY, Measurement::cause)
+                .returns(
+                        "nrt_load returned NRT_INVALID (2): a bad argument, or a NEFF for another chip or core size",
+                        Measurement::reason);
     }
 
     @ParameterizedTest
@@ -218,7 +231,8 @@ class FiguresTest {
     void aSizeThatFailsCostsOnlyItself() {
         List<Measurement> rows = new StandIns(folder, "nccom_fails_from=200000").measure("collective.all_gather");
 
-        assertThat(rows).extracting(Measurement::status).containsExactly(Status.OK, Status.OK, Status.FAILED);
+        assertThat(rows).extracting(Measurement::status).containsExactly(Status.OK, Status.OK, Status.SKIPPED);
+        assertThat(rows.get(2).cause()).isEqualTo(Cause.LOW_MEMORY);
         assertThat(rows.get(2).reason()).endsWith("nrt_load_collectives Failed to allocate");
     }
 }

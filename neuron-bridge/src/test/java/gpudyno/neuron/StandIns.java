@@ -44,7 +44,7 @@ final class StandIns {
     }
 
     NeuronBackend open(Integer... chips) {
-        return new NeuronBackend(new DeviceChoice(List.of(chips), 0, 1), files, environment);
+        return new NeuronBackend(true, new DeviceChoice(List.of(chips), 0, 1), files, environment);
     }
 
     Inventory inventory(Integer... chips) {

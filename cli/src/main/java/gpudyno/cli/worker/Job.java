@@ -29,6 +29,8 @@ public record Job(Kind kind, DeviceChoice devices, @Nullable Mock mock) {
     public enum Kind {
         CUDA,
         NEURON,
+        /** The same chips, only listed, which takes no core from anyone. */
+        NEURON_LISTING,
         /** Neuron collectives, in a worker that holds no core. */
         NCCOM,
         CPU,
@@ -40,6 +42,11 @@ public record Job(Kind kind, DeviceChoice devices, @Nullable Mock mock) {
 
     public static final Job HOST = new Job(Kind.CPU, DeviceChoice.ALL, null);
 
+    /** The job that only looks at the devices. */
+    public Job listing() {
+        return kind == Kind.NEURON ? new Job(Kind.NEURON_LISTING, devices, null) : this;
+    }
+
     /** The job whose worker takes this probe. */
     Job suiting(Probe probe) {
         return kind == Kind.NEURON && probe instanceof CoreSweep ? new Job(Kind.NCCOM, devices, null) : this;
@@ -48,7 +55,8 @@ public record Job(Kind kind, DeviceChoice devices, @Nullable Mock mock) {
     Backend open() {
         return switch (kind) {
             case CUDA -> new CudaBackend(new JCudaBinding(), devices, SystemFiles.LIVE, System.getenv());
-            case NEURON -> new NeuronBackend(devices, SystemFiles.LIVE, System.getenv());
+            case NEURON, NEURON_LISTING ->
+                new NeuronBackend(kind == Kind.NEURON, devices, SystemFiles.LIVE, System.getenv());
             case NCCOM -> new NccomBackend(devices, SystemFiles.LIVE, System.getenv());
             case CPU -> new CpuBackend();
             case MOCK -> openMock(requireNonNull(mock));

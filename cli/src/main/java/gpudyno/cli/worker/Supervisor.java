@@ -8,6 +8,7 @@ import gpudyno.measure.ProbeException;
 import gpudyno.measure.Seat;
 import gpudyno.neuron.tool.NeffCompiler;
 import gpudyno.probe.Collective;
+import gpudyno.probe.CoreSweep;
 import gpudyno.probe.Graph;
 import gpudyno.probe.HostMemory;
 import gpudyno.probe.Inventory;
@@ -39,6 +40,9 @@ public final class Supervisor implements AutoCloseable {
     /** A worker aborts a collective at its own deadline, and gets this much longer to do so and say it. */
     private static final double ABORT_SECONDS = 8;
 
+    /** nccom-test builds its programs and starts a runtime on every core, so it gets this many times the grace. */
+    private static final int TOOL_GRACES = 5;
+
     /** These can leave a context or a communicator that fails every later call. */
     private static final Set<Cause> LASTING = EnumSet.of(Cause.ERROR, Cause.HANG, Cause.SMALL_SHM);
 
@@ -59,6 +63,7 @@ public final class Supervisor implements AutoCloseable {
     private @Nullable CublasInstall loaded;
     private @Nullable NcclInstall nccl;
     private boolean ncclLoaded;
+    private boolean toolHung;
     private volatile boolean stopped;
     private double modelSeconds;
 
@@ -91,7 +96,7 @@ public final class Supervisor implements AutoCloseable {
             return Inventory.withoutDevices(Finding.fail(
                     Inventory.UNUSABLE,
                     "opening the devices failed: " + e.getMessage() + "; see whether "
-                            + (job.kind() == Job.Kind.NEURON ? "neuron-ls" : "nvidia-smi") + " works"));
+                            + (job.kind() == Job.Kind.CUDA ? "nvidia-smi" : "neuron-ls") + " works"));
         }
     }
 
@@ -110,6 +115,7 @@ public final class Supervisor implements AutoCloseable {
             }
             return reply.measurements();
         } catch (ProbeException e) {
+            toolHung |= probe instanceof CoreSweep && e.obstacle().cause() == Cause.HANG;
             return probe.without(e.obstacle());
         }
     }
@@ -199,6 +205,9 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private void ready(Probe probe) {
+        if (probe instanceof CoreSweep && toolHung) {
+            throw new ProbeException(Cause.ABANDONED, "an earlier run of nccom-test on these cores hung");
+        }
         if (probe instanceof Collective) {
             if (worker == null) {
                 throw new ProbeException(Cause.ABANDONED, "the worker that had joined the team has ended");
@@ -219,7 +228,7 @@ public final class Supervisor implements AutoCloseable {
     private double deadlineSeconds(Probe probe) {
         return job.kind() == Job.Kind.MOCK
                 ? graceSeconds
-                : graceSeconds
+                : graceSeconds * (probe instanceof CoreSweep ? TOOL_GRACES : 1)
                         + 2 * probe.pace().expectedSeconds()
                         + probe.extraSeconds()
                         + (probe instanceof Collective ? ABORT_SECONDS : 0);
@@ -236,7 +245,12 @@ public final class Supervisor implements AutoCloseable {
 
     private void become(Role wanted, List<String> jvmOptions) {
         if (!wanted.equals(role)) {
-            start(wanted, jvmOptions);
+            Inventory found = start(wanted, jvmOptions);
+            // The cores may be free again for the next probe's worker.
+            if (wanted.job().kind() == Job.Kind.NEURON && found.devices().isEmpty()) {
+                close();
+                throw new ProbeException(Cause.ERROR, found.findings().get(0).message());
+            }
         }
     }
 

@@ -46,9 +46,10 @@ public enum NrtStatus {
         return Stream.of(values()).filter(status -> status.code == code).findFirst();
     }
 
-    /** Want of memory and a mismatch of versions are no fault of the chip. */
-    Cause cause() {
+    /** Want of memory, a mismatch of versions and a NEFF that does not suit are no fault of the chip. */
+    Cause cause(String function) {
         return switch (this) {
+            case INVALID, LOAD_NOT_ENOUGH_NC -> function.equals("nrt_load") ? Cause.MISSING_LIBRARY : Cause.ERROR;
             case RESOURCE, FAIL_HOST_MEM_ALLOC -> Cause.LOW_MEMORY;
             case UNSUPPORTED_NEFF_VERSION -> Cause.MISSING_LIBRARY;
             case TIMEOUT -> Cause.HANG;

@@ -33,10 +33,11 @@ public record NccomTest(Tool tool) {
 
     private static final Pattern FAILED_SIZE = Pattern.compile("(\\d{1,18})\\s+Failure running .*?log file (\\S+)");
     private static final Pattern ERRORS = Pattern.compile("(\\d{1,9}) errors found");
-    private static final Pattern REFUSAL = Pattern.compile("(?im)^.*(unsupported|not supported).*$");
+    private static final Pattern REFUSAL = Pattern.compile("(?i)error.*(unsupported|not supported)");
+    private static final Pattern NO_ROOM = Pattern.compile("(?i)error.*(failed to allocate|out of (device )?memory)");
 
     /**
-     * Runs it.
+     * Runs it, for as long as it takes: the worker's own deadline ends a hang.
      *
      * @param partners for a send-receive, each rank's partner
      * @throws ProbeException if no figure of the run can be trusted
@@ -53,7 +54,7 @@ public record NccomTest(Tool tool) {
                         scratch.folder().resolve("pairs.json").toFile(), Map.of("src_target_pairs", List.of(pairs)));
                 arguments.addAll(List.of("--custom-src-target-pairs", "pairs.json"));
             }
-            Tool.Output output = tool.run(arguments, variables, scratch, CoreSweep.LONGEST_SECONDS);
+            Tool.Output output = tool.run(arguments, variables, scratch, Double.MAX_VALUE);
             return new Workload.Reported(
                     rows(output, scratch),
                     Params.of("timer", CoreSweep.TOOL)
@@ -94,12 +95,12 @@ public record NccomTest(Tool tool) {
         Map<Long, SweepRow> rows = new TreeMap<>();
         for (Matcher failed = FAILED_SIZE.matcher(output.all()); failed.find(); ) {
             long bytes = Long.parseLong(failed.group(1));
-            rows.put(bytes, SweepRow.without(bytes, obstacle(scratch.text(failed.group(2)) + "\n" + failed.group())));
+            rows.put(bytes, SweepRow.without(bytes, ofSize(scratch.text(failed.group(2)) + "\n" + failed.group())));
         }
         // An error that no failed size accounts for may be a failed check, whose row still has a time.
         Matcher errors = ERRORS.matcher(output.all());
         if (errors.find() ? Integer.parseInt(errors.group(1)) != rows.size() : output.status() != 0) {
-            throw new ProbeException(obstacle(output.all()));
+            throw new ProbeException(ofRun(output.all()));
         }
         for (NccomRow row : NccomRow.allOf(Json.MAPPER.readTree(scratch.text("report.json")))) {
             if (row.bytes() > 0) {
@@ -112,20 +113,26 @@ public record NccomTest(Tool tool) {
             }
         }
         if (rows.isEmpty()) {
-            throw new ProbeException(obstacle(output.all()));
+            throw new ProbeException(ofRun(output.all()));
         }
         return List.copyOf(rows.values());
     }
 
-    private static Obstacle obstacle(String messages) {
-        if (messages.contains("unrecognized arguments")) {
-            return new Obstacle(
-                    Cause.MISSING_LIBRARY,
-                    "this nccom-test is too old; update aws-neuronx-tools (" + Tool.gist(messages) + ")");
+    /** Only the runtime's first error says why a size failed: a warning may call anything unsupported. */
+    private static Obstacle ofSize(String log) {
+        String error = Tool.gist(log);
+        if (REFUSAL.matcher(error).find()) {
+            return Obstacle.unsupported("nccom-test refused it: " + error);
         }
-        Matcher refusal = REFUSAL.matcher(messages);
-        return refusal.find()
-                ? Obstacle.unsupported("nccom-test refused it: " + Tool.gist(refusal.group()))
+        return new Obstacle(
+                NO_ROOM.matcher(error).find() ? Cause.LOW_MEMORY : Cause.ERROR, "nccom-test failed: " + error);
+    }
+
+    private static Obstacle ofRun(String messages) {
+        return messages.contains("unrecognized arguments")
+                ? new Obstacle(
+                        Cause.MISSING_LIBRARY,
+                        "this nccom-test is too old; update aws-neuronx-tools (" + Tool.gist(messages) + ")")
                 : new Obstacle(Cause.ERROR, "nccom-test failed: " + Tool.gist(messages));
     }
 }

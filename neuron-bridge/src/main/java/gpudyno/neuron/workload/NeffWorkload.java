@@ -5,10 +5,17 @@ import gpudyno.measure.ProbeException;
 import gpudyno.measure.Resources;
 import gpudyno.measure.Workload;
 import gpudyno.neuron.runtime.LoadedNeff;
+import gpudyno.neuron.runtime.NrtException;
 import gpudyno.neuron.runtime.Tensor;
+import gpudyno.probe.Graph;
+import gpudyno.probe.NeffRun;
 import gpudyno.result.Cause;
+import gpudyno.result.Numbers;
 import gpudyno.result.Params;
+import gpudyno.result.Spread;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -17,16 +24,21 @@ import java.util.stream.Stream;
 /** One NEFF on the cores of some chips, all at once. A chip's rate is the sum of its cores'. */
 final class NeffWorkload implements Workload.Batched, Workload.Continuous {
     private final List<List<LoadedNeff>> chips;
+    private final List<Integer> devices;
     private final List<LoadedNeff> cores;
     private final Check check;
     private final Params learned;
     private final Resources owner;
 
-    NeffWorkload(List<List<LoadedNeff>> chips, Check check, Params learned, Resources owner) {
+    /** Each core's seconds per execution, in every timing since the outputs were poisoned. */
+    private final List<double[]> timings = new ArrayList<>();
+
+    NeffWorkload(NeffRun run, List<List<LoadedNeff>> chips, Check check, Resources owner) {
+        this.devices = run.devices();
         this.chips = chips;
         this.cores = chips.stream().flatMap(List::stream).toList();
         this.check = check;
-        this.learned = learned;
+        this.learned = run.graph() instanceof Graph.Dot ? Params.of("library", "neuronx-cc") : Params.NONE;
         this.owner = owner;
         for (LoadedNeff core : cores) {
             List<Long> sizes = Stream.concat(core.inputs().stream(), core.outputs().stream())
@@ -55,17 +67,18 @@ final class NeffWorkload implements Workload.Batched, Workload.Continuous {
 
     @Override
     public void poison() {
+        timings.clear();
         cores.forEach(core -> core.outputs().forEach(Tensor::poison));
     }
 
     @Override
     public List<Double> time(long operations) {
-        return byChip(LoadedNeff.time(cores, operations, 0));
+        return byChip(race(operations, 0));
     }
 
     @Override
     public List<List<Double>> run(int windows, double windowSeconds) {
-        List<List<Double>> timed = Stream.generate(() -> byChip(LoadedNeff.time(cores, 1, windowSeconds)))
+        List<List<Double>> timed = Stream.generate(() -> byChip(race(1, windowSeconds)))
                 .limit(windows)
                 .toList();
         return IntStream.range(0, chips.size())
@@ -75,7 +88,9 @@ final class NeffWorkload implements Workload.Batched, Workload.Continuous {
 
     @Override
     public List<LaneReport> verify() {
-        return chips.stream().map(this::verify).toList();
+        return IntStream.range(0, chips.size())
+                .mapToObj(lane -> verify(chips.get(lane), slowestCore(lane)))
+                .toList();
     }
 
     @Override
@@ -83,8 +98,35 @@ final class NeffWorkload implements Workload.Batched, Workload.Continuous {
         owner.close();
     }
 
-    private LaneReport verify(List<LoadedNeff> chip) {
-        Params details = Params.of("timer", "host-clock");
+    private double[] race(long executions, double seconds) {
+        try {
+            timings.add(LoadedNeff.time(cores, executions, seconds));
+            return timings.get(timings.size() - 1);
+        } catch (NrtException e) {
+            int each = chips.get(0).size();
+            throw new ProbeException(e.obstacle().cause(), e.getMessage() + ", on its core " + e.lane() % each)
+                    .on(devices.get(e.lane() / each));
+        }
+    }
+
+    /** A sum hides one slow core, which would still hold back a job on all of them. */
+    private Params slowestCore(int lane) {
+        int each = chips.get(lane).size();
+        List<Double> seconds = IntStream.range(lane * each, (lane + 1) * each)
+                .mapToObj(core -> Spread.of(
+                                timings.stream().map(timing -> timing[core]).toList())
+                        .median())
+                .toList();
+        return each == 1
+                ? Params.NONE
+                : Params.of("slowest_core", seconds.indexOf(Collections.max(seconds)))
+                        .with(
+                                "slowest_core_share",
+                                Numbers.stored(Collections.min(seconds) / Collections.max(seconds)));
+    }
+
+    private LaneReport verify(List<LoadedNeff> chip, Params slowest) {
+        Params details = Params.of("timer", "host-clock").with(slowest);
         Params first = Params.NONE;
         for (int core = 0; core < chip.size(); core++) {
             Check.Judgement verdict = check.judge(chip.get(core).outputs());

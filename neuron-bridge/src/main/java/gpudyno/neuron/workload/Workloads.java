@@ -10,7 +10,6 @@ import gpudyno.probe.Graph;
 import gpudyno.probe.NeffRun;
 import gpudyno.probe.TensorCopy;
 import gpudyno.result.Device;
-import gpudyno.result.Params;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -40,13 +39,13 @@ public final class Workloads {
     public Workload prepare(NeffRun run, byte[] neff) {
         Check check = checks.computeIfAbsent(run.graph(), this::checkOf);
         return Resources.build(own -> new NeffWorkload(
+                run,
                 run.devices().stream()
                         .map(chip -> cores(chip).subList(0, run.cores()).stream()
                                 .map(core -> new LoadedNeff(neff, core, own))
                                 .toList())
                         .toList(),
                 check,
-                run.graph() instanceof Graph.Dot ? Params.of("library", "neuronx-cc") : Params.NONE,
                 own));
     }
 
