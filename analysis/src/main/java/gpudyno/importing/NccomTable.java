@@ -93,6 +93,15 @@ final class NccomTable {
                     run.line);
         }
         if (kind.filter(named -> printed.fits(named, ranks)).isEmpty()) {
+            identify(fastest, printed);
+        }
+        factor = kind.filter(known -> ranks > 0 && printed.fits(known, ranks)).isPresent()
+                ? kind.get().busFactor(ranks)
+                : fastest.number(BUSBW).orElse(0.0) / fastest.number(ALGBW).orElseThrow();
+    }
+
+    /** Takes the collective and its ranks from the columns, where no command line fits them. */
+    private void identify(NccomRow fastest, BusFactor printed) {
             List<CollectiveKind> fitting = candidates(fastest, printed);
             kind = fitting.size() == 1 ? Optional.of(fitting.get(0)) : kind.filter(fitting::contains);
             boolean stated = command.ranks() > 0
@@ -114,10 +123,6 @@ final class NccomTable {
                     kind.isEmpty() || ranks == 0 ? "ambiguous" : "inferred",
                     "the table's columns fit " + shown + "; keep the command line that made it above it",
                     run.line);
-        }
-        factor = kind.filter(known -> ranks > 0 && printed.fits(known, ranks)).isPresent()
-                ? kind.get().busFactor(ranks)
-                : fastest.number(BUSBW).orElse(0.0) / fastest.number(ALGBW).orElseThrow();
     }
 
     private static List<CollectiveKind> candidates(NccomRow row, BusFactor printed) {

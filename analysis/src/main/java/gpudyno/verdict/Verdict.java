@@ -34,12 +34,18 @@ public record Verdict(@JsonProperty("verdict") Outcome outcome, String summary, 
      * @param strict whether warnings fail
      */
     public static Verdict of(List<Finding> findings, long judged, String noun, List<String> remarks, boolean strict) {
+        return of(findings, judged, noun, "judged", remarks, strict);
+    }
+
+    /** The same, with another word for judged. */
+    public static Verdict of(
+            List<Finding> findings, long judged, String noun, String verb, List<String> remarks, boolean strict) {
         long failures = count(findings, Finding.Severity.FAIL);
         long warnings = count(findings, Finding.Severity.WARN);
         Outcome outcome = failures > 0 || (strict && warnings > 0)
                 ? Outcome.FAIL
                 : judged == 0 ? Outcome.INCONCLUSIVE : Outcome.PASS;
-        String counts = (judged == 0 ? "no " + noun + " could be judged" : counted(judged, noun) + " judged") + ", "
+        String counts = (judged == 0 ? "no " + noun + " could be " + verb : counted(judged, noun) + " " + verb) + ", "
                 + counted(failures, "failure") + ", " + counted(warnings, "warning");
         return new Verdict(
                 outcome,

@@ -8,11 +8,6 @@ import gpudyno.compare.Digest;
 import gpudyno.result.Finding;
 import gpudyno.result.InputException;
 import gpudyno.result.Stated;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +48,7 @@ final class CompareCommand implements Callable<Integer> {
     public Integer call() {
         Catalog catalog = new Catalog();
         Stated claims = stated.resolve(catalog);
-        List<String> files = paths.stream().flatMap(CompareCommand::filesOf).toList();
+        List<String> files = InputFiles.below(paths, IN_A_FOLDER);
         if (files.isEmpty()) {
             throw new InputException("found no .json, .log, .txt or .out file in " + String.join(", ", paths));
         }
@@ -91,22 +86,6 @@ final class CompareCommand implements Callable<Integer> {
     }
 
     static Stream<String> filesOf(String name) {
-        Path path = Destination.path(name);
-        if (!Files.isDirectory(path)) {
-            return Stream.of(name);
-        }
-        try (Stream<Path> below = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
-            return below
-                    .filter(file -> !Files.isDirectory(file)
-                            && IN_A_FOLDER
-                                    .matcher(String.valueOf(file.getFileName()))
-                                    .matches())
-                    .map(Path::toString)
-                    .sorted()
-                    .toList()
-                    .stream();
-        } catch (IOException | UncheckedIOException e) {
-            throw new InputException("cannot list " + name + ": " + e.getMessage(), e);
-        }
+        return InputFiles.below(List.of(name), IN_A_FOLDER).stream();
     }
 }

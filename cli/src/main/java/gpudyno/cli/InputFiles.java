@@ -12,15 +12,19 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessMode;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the files that a command was given. A dash is stdin. */
 final class InputFiles {
+    private static final Pattern PASSED_OVER = Pattern.compile("(^|/)(\\.|node_modules/)");
+
     private InputFiles() {}
 
     static Inputs read(List<String> files) {
@@ -37,6 +41,33 @@ final class InputFiles {
             throw unreadable(file, e);
         } catch (UncheckedIOException e) {
             throw unreadable(file, requireNonNull(e.getCause()));
+        }
+    }
+
+    /** The paths, with each folder replaced by the files below it whose names match. Hidden folders are left out. */
+    static List<String> below(List<String> paths, Pattern fileName) {
+        return paths.stream().flatMap(name -> below(name, fileName)).toList();
+    }
+
+    private static Stream<String> below(String name, Pattern fileName) {
+        Path path = Destination.path(name);
+        if (!Files.isDirectory(path)) {
+            return Stream.of(name);
+        }
+        try (Stream<Path> below = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+            return below
+                    .filter(file -> !Files.isDirectory(file)
+                            && fileName.matcher(String.valueOf(file.getFileName()))
+                                    .matches()
+                            && !PASSED_OVER
+                                    .matcher(path.relativize(file).toString())
+                                    .find())
+                    .map(Path::toString)
+                    .sorted()
+                    .toList()
+                    .stream();
+        } catch (IOException | UncheckedIOException e) {
+            throw new InputException("cannot list " + name + ": " + e.getMessage(), e);
         }
     }
 

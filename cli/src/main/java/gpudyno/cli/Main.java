@@ -28,6 +28,7 @@ import picocli.CommandLine.ParameterException;
             CompareCommand.class,
             ReportCommand.class,
             ExportCommand.class,
+            AuditCommand.class,
             ContributeCommand.class,
             PreflightCommand.class
         },

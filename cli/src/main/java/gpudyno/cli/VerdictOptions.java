@@ -47,6 +47,10 @@ final class VerdictOptions {
             new VerdictView(Terminal.out()).print(verdict);
         }
         save(verdict, command);
+        return exitCode(verdict);
+    }
+
+    static int exitCode(Verdict verdict) {
         return switch (verdict.outcome()) {
             case FAIL -> Exit.FAILED;
             case INCONCLUSIVE -> Exit.COULD_NOT;

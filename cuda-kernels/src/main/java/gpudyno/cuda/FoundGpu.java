@@ -1,5 +1,7 @@
 package gpudyno.cuda;
 
+import static java.util.Objects.requireNonNull;
+
 import gpudyno.cuda.driver.CudaH;
 import gpudyno.cuda.driver.Driver;
 import gpudyno.cuda.driver.Gpu;
@@ -79,7 +81,7 @@ record FoundGpu(
     }
 
     private static Optional<Finding> busy(int index, int otherProcesses, Device.Memory memory) {
-        long used = memory.bytes() - memory.freeBytes();
+        long used = memory.bytes() - requireNonNull(memory.freeBytes());
         if (otherProcesses == 0 && used < SUSPICIOUS_USE_BYTES) {
             return Optional.empty();
         }

@@ -1,5 +1,6 @@
 package gpudyno.catalog;
 
+import gpudyno.result.Keyword;
 import java.util.List;
 
 /**
@@ -7,4 +8,12 @@ import java.util.List;
  *
  * @param explanation where it comes from, and why it is not the one used
  */
-public record Dispute(Quantity quantity, double value, String explanation, List<String> sources) {}
+public record Dispute(Quantity quantity, double value, Standing standing, String explanation, List<String> sources) {
+    /** Whether a document may use it. */
+    public enum Standing implements Keyword {
+        DEFENSIBLE,
+        /** The vendor has printed it, but the device contradicts it. */
+        ADVERTISED,
+        MISTAKEN
+    }
+}

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A cloud instance type.
  *
  * @param networkGbps gigabits a second, one way, sustained; the accelerator fabric alone where there is one
+ * @param advertisedGbps present where the cloud prints a higher rate: a burst, or the sum with other adapters
  * @param directRdma whether the network reaches accelerator memory directly
  * @param pcieGeneration present where the host's slots are older than the card
  */
@@ -17,6 +18,7 @@ public record Instance(
         int count,
         Interconnect interconnect,
         double networkGbps,
+        @Nullable Double advertisedGbps,
         @Nullable Efa efa,
         boolean directRdma,
         @Nullable Integer pcieGeneration,
@@ -25,11 +27,13 @@ public record Instance(
     /**
      * AWS's network adapters: the most that can be attached, and the RDMA operations that they offer.
      *
+     * @param splitAdapters present where the same rate can be had from more, slower adapters
      * @param plugin the first release of aws-ofi-nccl that knows the type, where it has to
      */
     public record Efa(
             int generation,
             int adapters,
+            @Nullable Integer splitAdapters,
             String rdma,
             @Nullable String plugin) {
         public boolean hasRdma() {

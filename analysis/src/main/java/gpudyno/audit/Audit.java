@@ -1,0 +1,127 @@
+package gpudyno.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import gpudyno.audit.claim.Claim;
+import gpudyno.audit.claim.Claims;
+import gpudyno.audit.claim.Line;
+import gpudyno.audit.claim.Ratio;
+import gpudyno.audit.judge.Assessment;
+import gpudyno.audit.judge.CatalogJudge;
+import gpudyno.audit.judge.Consistency;
+import gpudyno.audit.judge.FeatureJudge;
+import gpudyno.audit.judge.MeasurementJudge;
+import gpudyno.audit.judge.RatioJudge;
+import gpudyno.audit.read.Documents;
+import gpudyno.catalog.Catalog;
+import gpudyno.result.Finding;
+import gpudyno.result.Measurement;
+import gpudyno.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Judges the claims of some documents together. */
+public final class Audit {
+    private final Catalog catalog;
+    private final Optional<MeasurementJudge> against;
+    private final List<Finding> findings = new ArrayList<>();
+    private final List<Finding> notUnderstood = new ArrayList<>();
+    private long checked;
+    private long measured;
+
+    public Audit(Catalog catalog, Optional<MeasurementJudge> against) {
+        this.catalog = catalog;
+        this.against = against;
+    }
+
+    /** {@code verbose} adds a note for each claim that was not understood. Call it once. */
+    public Verdict judge(List<Documents.Document> documents, boolean strict, boolean verbose) {
+        CatalogJudge judge = new CatalogJudge(catalog);
+        List<List<Assessment>> byFile = documents.parallelStream()
+                .map(document ->
+                        document.claims().figures().stream().map(judge::assess).toList())
+                .toList();
+        for (int file = 0; file < documents.size(); file++) {
+            byFile.get(file).forEach(this::count);
+            rest(documents.get(file).claims(), byFile.get(file));
+        }
+        Consistency all = new Consistency(byFile.stream().flatMap(List::stream).toList());
+        findings.addAll(all.conflicts());
+        findings.addAll(all.mixtures());
+        findings.addAll(RatioJudge.conflicts(documents.stream()
+                .flatMap(document -> document.claims().ratios().stream())
+                .toList()));
+        if (verbose) {
+            findings.addAll(notUnderstood);
+        }
+        List<Finding> sorted = findings.stream()
+                .distinct()
+                .sorted(Comparator.comparing((Finding finding) -> requireNonNull(finding.file()))
+                        .thenComparing(finding -> requireNonNull(finding.line())))
+                .toList();
+        return Verdict.of(sorted, checked, "claim", "checked", remarks(documents, verbose), strict);
+    }
+
+    private void count(Assessment assessment) {
+        assessment.finding().ifPresent(findings::add);
+        Optional<Measurement> best = against.flatMap(judge -> judge.counterpart(assessment));
+        best.flatMap(known -> against.orElseThrow().judge(assessment, known)).ifPresent(findings::add);
+        measured += best.isPresent() ? 1 : 0;
+        Claim claim = assessment.claim();
+        if (assessment.outcome() != Assessment.Outcome.NOT_UNDERSTOOD || best.isPresent()) {
+            checked++;
+        } else {
+            passOver(
+                    claim.place(),
+                    claim.title() + ": " + claim.amount().text(),
+                    claim.subject().known());
+        }
+    }
+
+    private void rest(Claims claims, List<Assessment> figures) {
+        FeatureJudge features = new FeatureJudge(catalog);
+        findings.addAll(claims.findings());
+        claims.features().forEach(feature -> features.judge(feature).ifPresent(findings::add));
+        claims.sums().forEach(sum -> RatioJudge.judge(sum).ifPresent(findings::add));
+        checked += claims.findings().size()
+                + claims.features().size()
+                + claims.sums().size();
+        for (Ratio ratio : claims.ratios()) {
+            List<Double> expected = new RatioJudge(figures).expected(ratio);
+            if (expected.isEmpty()) {
+                passOver(
+                        ratio.place(),
+                        ratio.subject().name() + ": " + ratio.times().text(),
+                        ratio.subject().known() && ratio.base().known());
+            } else {
+                checked++;
+                RatioJudge.judge(ratio, expected).ifPresent(findings::add);
+            }
+        }
+    }
+
+    private void passOver(Line place, String what, boolean known) {
+        notUnderstood.add(place.finding(
+                Finding.Severity.INFO,
+                "not-understood",
+                what + " was not checked: "
+                        + (known
+                                ? "it is no figure of the catalog, but may be of something else"
+                                : "the catalog lacks its subject")));
+    }
+
+    private List<String> remarks(List<Documents.Document> documents, boolean verbose) {
+        List<String> remarks = new ArrayList<>();
+        remarks.add(notUnderstood.size() + " not understood"
+                + (verbose || notUnderstood.isEmpty() ? "" : ", which --verbose lists"));
+        int silenced = documents.stream().mapToInt(Documents.Document::silenced).sum();
+        if (silenced > 0) {
+            remarks.add(silenced + " silenced");
+        }
+        against.ifPresent(any -> remarks.add(measured + " held against the result"));
+        remarks.add(documents.size() + (documents.size() == 1 ? " file" : " files"));
+        return remarks;
+    }
+}

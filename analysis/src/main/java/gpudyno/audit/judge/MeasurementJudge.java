@@ -1,0 +1,103 @@
+package gpudyno.audit.judge;
+
+import gpudyno.audit.claim.Claim;
+import gpudyno.audit.claim.Cue;
+import gpudyno.audit.claim.Hardware;
+import gpudyno.audit.claim.Topic;
+import gpudyno.catalog.Peaks;
+import gpudyno.result.Device;
+import gpudyno.result.Finding;
+import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
+import gpudyno.result.Origin;
+import gpudyno.result.Result;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Holds claimed peaks against what one machine delivered. It needs no catalog entry. */
+public final class MeasurementJudge {
+    private static final double ABOVE = 1.02;
+
+    /** Healthy hardware reaches more than this share of a true peak: a T4's GEMM about 0.6, and Trainium1's memory 0.66. */
+    private static final double FAR_BELOW = 0.5;
+
+    private final Result result;
+    private final String file;
+
+    public MeasurementJudge(Result result, String file) {
+        this.result = result;
+        this.file = file;
+    }
+
+    /** The best figure that was measured for the claim's subject and topic, if it is a peak. */
+    public Optional<Measurement> counterpart(Assessment assessment) {
+        Claim claim = assessment.claim();
+        boolean peak = claim.reading() != Claim.Reading.TENTATIVE
+                && assessment.outcome() != Assessment.Outcome.MEASURED
+                && !claim.says(Cue.SPARSE, Cue.DENSE)
+                && !(assessment.matches().isEmpty()
+                        && (claim.says(Cue.TOTAL, Cue.PER_CHIP)
+                                || claim.subject().instance()))
+                && assessment.matches().stream()
+                        .findFirst()
+                        .filter(match -> match.reference().role() == Reference.Role.SIBLING)
+                        .isEmpty();
+        return result.measurements().stream()
+                .filter(one -> peak
+                        && one.ok()
+                        && !one.devices().isEmpty()
+                        && measures(one, claim.topics())
+                        && !one.params().is("sweep", true)
+                        && Peaks.share(one) == 1
+                        && isOf(result.device(one.devices().get(0)).orElseThrow(), assessment))
+                .max(Comparator.comparingDouble(Measurement::figure));
+    }
+
+    public Optional<Finding> judge(Assessment assessment, Measurement best) {
+        Claim claim = assessment.claim();
+        // A link's claim that the catalog does not place may be one way or both.
+        boolean link = claim.topic() == Topic.LINK;
+        boolean unplaced = link && assessment.matches().isEmpty();
+        double highest =
+                assessment.plainValue() / (link && (!unplaced || claim.cues().contains(Cue.TWO_WAY)) ? 2 : 1);
+        double lowest = unplaced && !claim.cues().contains(Cue.ONE_WAY) ? assessment.plainValue() / 2 : highest;
+        boolean exceeded = best.figure() > ABOVE * highest && !claim.amount().admits(best.figure());
+        return exceeded || best.figure() < FAR_BELOW * lowest ? Optional.of(finding(assessment, best, exceeded)) : Optional.empty();
+    }
+
+    private Finding finding(Assessment assessment, Measurement best, boolean exceeded) {
+        Claim claim = assessment.claim();
+        boolean mock = result.origin() == Origin.MOCK;
+        boolean machineAtFault = !exceeded && assessment.outcome() == Assessment.Outcome.RIGHT;
+        String evidence = best.id() + (mock ? " is a MOCK " : " reached ") + Numbers.text(best.figure()) + " " + best.unit()
+                + (claim.topic() == Topic.LINK ? " one way" : "") + " in " + file;
+        String remedy = machineAtFault ? "; the catalog agrees with the claim, so check that machine" : "";
+        return claim.place().finding(
+                mock || machineAtFault ? Finding.Severity.WARN : Finding.Severity.FAIL,
+                exceeded ? "exceeded" : "out-of-reach",
+                claim.title() + ": " + CatalogJudge.written(claim) + (exceeded ? " is no peak" : " is out of reach") + ", since " + evidence + remedy);
+    }
+
+    private static boolean measures(Measurement one, List<Topic> topics) {
+        return topics.stream().anyMatch(topic -> switch (topic) {
+            case MEMORY_BANDWIDTH -> one.family().equals("memory") && "GB/s".equals(one.unit());
+            case LINK -> one.id().equals("p2p.bandwidth") && one.params().is("peer_access", true);
+            default -> one.id().equals("gemm." + Topic.plain(topic.name()));
+        });
+    }
+
+    /** A name with several variants counts if the claim is not right for another one. An unlisted one is sought in the driver's. */
+    private static boolean isOf(Device device, Assessment assessment) {
+        Hardware subject = assessment.claim().subject();
+        if (subject.known()) {
+            return assessment.chips().contains(String.valueOf(device.accelerator()));
+        }
+        String name = words(subject.name());
+        return name.matches(".*\\d.*") && words(device.model()).contains(name);
+    }
+
+    private static String words(String name) {
+        return " " + Topic.plain(name).replaceAll("[^a-z\\d]+", " ").strip() + " ";
+    }
+}

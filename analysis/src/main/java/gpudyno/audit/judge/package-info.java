@@ -1,0 +1,5 @@
+/** Holds claims against the catalog, each other and a measurement. */
+@NullMarked
+package gpudyno.audit.judge;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,212 @@
+package gpudyno.audit.read;
+
+import java.util.stream.Stream;
+import gpudyno.audit.claim.Amount;
+import gpudyno.audit.claim.Claim;
+import gpudyno.audit.claim.Cue;
+import gpudyno.audit.claim.Measure;
+import gpudyno.audit.claim.Topic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds the figures of one entry, and what each is about. */
+record EntryReader(Sheet sheet, Sheet.Entry entry, List<Names.Mention> mentions) {
+    private static final Pattern OF_DEVICE =
+            Pattern.compile("gpu|hbm|vram|gddr|accelerator|device|chip|neuron|\\u663E\\u5B58");
+    private static final Pattern OF_RATE =
+            Pattern.compile("bandwidth|\\bbw\\b|b/w|\\bspeed\\b(?!.up)|throughput|\\u5E26\\u5BBD");
+    private static final Pattern OF_PCIE = Pattern.compile("pci");
+    private static final Pattern NAMED_LINK = Pattern.compile("nvlink|nvswitch|neuron ?link");
+    private static final Pattern OF_ADAPTERS = Pattern.compile("\\beach\\b(?! dir| way)");
+    private static final Pattern RANGE = Pattern.compile("\\d ?(?:[-\\u2013]|to) ?\\d");
+
+    /** A memory chip's pins run at up to so many Gbit/s, which spec tables list beside the bandwidth. */
+    private static final double FASTEST_PIN = 64;
+
+    private static final double SLOWEST_NVLINK = 200;
+    private static final int MOST_WORDS_OF_NAME = 3;
+
+    List<Claim> claims() {
+        boolean ofAnother = mentions.stream()
+                .anyMatch(one -> one.count() == 0
+                        && !one.subject().chips().containsAll(sheet.subject().chips())
+                        && !sheet.subject().chips().containsAll(one.subject().chips()));
+        List<Segment> segments = Segment.of(Names.without(entry.value(), mentions));
+        List<Amount> all =
+                segments.stream().flatMap(segment -> segment.amounts().stream()).toList();
+        List<Claim> claims = new ArrayList<>();
+        int position = 0;
+        for (Segment segment : segments) {
+            for (Amount amount : segment.amounts()) {
+                claim(
+                                segment,
+                                amount,
+                                all,
+                                position++,
+                                ofAnother
+                                        && Arithmetic.multipliers(entry.value()).isEmpty())
+                        .ifPresent(claims::add);
+            }
+        }
+        return claims;
+    }
+
+    private Optional<Claim> claim(Segment segment, Amount amount, List<Amount> all, int position, boolean ofAnother) {
+        Set<Cue> cues = cues(segment, all);
+        Optional<Measure> written = writtenUnit(all, position);
+        Optional<Measure> unit = written.or(this::unitOfLabel);
+        if (unit.isEmpty() || cues.contains(Cue.NO_RATING) || cues.contains(Cue.OTHER_THING) || amount.printed() == 0) {
+            return Optional.empty();
+        }
+        Measure.Kind kind = unit.get().kind();
+        List<Topic> named = topics(segment, kind, all.size(), position);
+        List<Topic> topics = named.isEmpty() ? guessedTopics(unit.get()) : named;
+        Amount settled = amount.in(unit.get().settled(topics.contains(Topic.NETWORK)));
+        if (topics.isEmpty() || isOfSomethingElse(topics.get(0), settled, Topic.plain(entry.label() + " " + segment.text()))) {
+            return Optional.empty();
+        }
+        boolean firm = (!named.isEmpty() || isPlainBandwidth(kind))
+                && written.or(() -> Measure.in(sheet.caption())).filter(unit.get()::equals).or(() -> unit.filter(Measure.NUMBER::equals)).isPresent()
+                && !ofAnother
+                && !isLoose(topics.get(0), settled, segment, cues);
+        return Optional.of(new Claim(
+                entry.place(),
+                sheet.subject(),
+                topics,
+                settled,
+                cues,
+                firm ? Claim.Reading.FIRM : Claim.Reading.TENTATIVE,
+                entry.comparison()));
+    }
+
+    /** Whether the words leave room for it to be something other than the subject's rating. */
+    private boolean isLoose(Topic topic, Amount amount, Segment segment, Set<Cue> cues) {
+        boolean ofTopic = switch (topic) {
+            case LINK -> isVagueLink(amount, Topic.plain(entry.label() + " " + segment.text()));
+            case NETWORK ->
+                amount.times() == 1
+                        && OF_ADAPTERS.matcher(Topic.plain(segment.text())).find();
+            case MEMORY_SIZE -> amount.rough() || isLoneMemory();
+            default -> false;
+        };
+        return ofTopic
+                || cues.contains(Cue.BOUND)
+                || RANGE.matcher(segment.text()).find();
+    }
+
+    /** "Memory: 16 GB" under "LoRA on an A100", with no other hardware figure beside it, is what the job takes. */
+    private boolean isLoneMemory() {
+        String heading = sheet.caption().lines().findFirst().orElse("");
+        return entry.comparison().isEmpty()
+                && sheet.entries().stream()
+                                .filter(other -> Topic.anyIn(other.label()))
+                                .count()
+                        == 1
+                && heading.split("\\s+").length > MOST_WORDS_OF_NAME
+                && !Cue.in(heading).contains(Cue.PEAK);
+    }
+
+    /** A footnote, a caption or a pair such as "312 | 624" allows sparsity without asserting it. */
+    private Set<Cue> cues(Segment segment, List<Amount> all) {
+        Set<Cue> cues = Cue.merged(Cue.in(segment.text()), Cue.in(entry.label()));
+        Set<Cue> around = Cue.in(sheet.caption());
+        boolean pair = all.size() == 2
+                && all.get(1)
+                        .admits(2
+                                * all.get(0).printed()
+                                * all.get(1).unit().map(Measure::scale).orElse(1.0));
+        boolean allowed =
+                pair || (around.contains(Cue.SPARSE) && (cues.contains(Cue.FOOTNOTE) || !around.contains(Cue.DENSE)));
+        if (allowed && !cues.contains(Cue.SPARSE) && !cues.contains(Cue.DENSE)) {
+            cues.addAll(Set.of(Cue.SPARSE, Cue.DENSE));
+        }
+        return cues;
+    }
+
+    private List<Topic> topics(Segment segment, Measure.Kind kind, int amounts, int position) {
+        List<Topic> own = kind == Measure.Kind.NUMBER ? List.of() : Topic.in(segment.text(), kind);
+        List<Topic> labelled = Topic.in(entry.label(), kind);
+        if (own.isEmpty()
+                && labelled.size() == amounts
+                && !Set.of(Topic.FP16, Topic.BF16).containsAll(labelled)) {
+            return List.of(labelled.get(position));
+        }
+        List<Topic> captioned = Topic.in(sheet.caption(), kind);
+        return !own.isEmpty()
+                ? own
+                : labelled.isEmpty()
+                                && kind == Measure.Kind.COMPUTE
+                                && Set.of(Topic.FP16, Topic.BF16).containsAll(captioned)
+                        ? captioned
+                        : labelled;
+    }
+
+    /** Where none is written, the label's words tell what kind of figure it is. */
+    private Optional<Measure> unitOfLabel() {
+        String label = entry.label();
+        if (!Topic.in(label, Measure.Kind.NUMBER).isEmpty()) {
+            return Optional.of(Measure.NUMBER);
+        }
+        if (!Topic.in(label, Measure.Kind.COMPUTE).isEmpty()) {
+            return Optional.of(Measure.in(sheet.caption())
+                    .filter(unit -> unit.kind() == Measure.Kind.COMPUTE)
+                    .orElse(Measure.of("TFLOPS")));
+        }
+        return OF_RATE.matcher(Topic.plain(label)).find()
+                ? Optional.of(Measure.of("gb/s"))
+                : Topic.in(label, Measure.Kind.SIZE).stream().findFirst().map(memory -> Measure.of("GB"));
+    }
+
+    /** Its own, or else that of the next figure, an earlier one or the label. */
+    private Optional<Measure> writtenUnit(List<Amount> all, int position) {
+        return Stream.concat(all.stream().skip(position), all.stream())
+                .flatMap(amount -> amount.unit().stream())
+                .findFirst()
+                .or(() -> Measure.in(entry.label()));
+    }
+
+    private static List<Topic> guessedTopics(Measure unit) {
+        return switch (unit.kind()) {
+            case COMPUTE -> Topic.of(unit.kind());
+            case RATE -> List.of(unit.bits() && !unit.vague() ? Topic.NETWORK : Topic.MEMORY_BANDWIDTH);
+            case SIZE, NUMBER -> List.of();
+        };
+    }
+
+    /** Beside a GPU's memory, a column that is just "Bandwidth" is that memory's. */
+    private boolean isPlainBandwidth(Measure.Kind kind) {
+        return kind == Measure.Kind.RATE
+                && !sheet.subject().instance()
+                && Topic.plain(entry.label()).matches("(?:peak |max )?(?:bandwidth|bw)(?: \\(?[gt]b(?:/|p)s\\)?)?")
+                && sheet.entries().stream()
+                        .anyMatch(other ->
+                                !Topic.in(other.label(), Measure.Kind.SIZE).isEmpty());
+    }
+
+    private boolean isOfSomethingElse(Topic topic, Amount amount, String words) {
+        boolean ofHost = (sheet.subject().instance() || sheet.besideHost())
+                && !OF_DEVICE.matcher(words).find();
+        return switch (topic) {
+            case MEMORY_SIZE ->
+                ofHost || OF_RATE.matcher(Topic.plain(entry.label())).find();
+            case MEMORY_BANDWIDTH ->
+                OF_PCIE.matcher(Topic.plain(entry.label())).find()
+                        || (amount.unit().orElseThrow().bits() && amount.printed() < FASTEST_PIN);
+            case LINK ->
+                OF_PCIE.matcher(words).find()
+                        && !NAMED_LINK.matcher(Topic.plain(entry.value())).find();
+            case NETWORK -> !sheet.subject().instance() && sheet.subject().known();
+            default -> false;
+        };
+    }
+
+    /** An "interconnect" may be PCIe or the network. */
+    private static boolean isVagueLink(Amount amount, String words) {
+        return OF_PCIE.matcher(words).find()
+                || (!NAMED_LINK.matcher(words).find()
+                        && (amount.unit().orElseThrow().bits() || amount.each() < SLOWEST_NVLINK));
+    }
+}

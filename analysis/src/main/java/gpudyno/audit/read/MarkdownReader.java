@@ -1,0 +1,232 @@
+package gpudyno.audit.read;
+
+import gpudyno.audit.claim.Claims;
+import gpudyno.audit.claim.Cue;
+import gpudyno.audit.claim.Hardware;
+import gpudyno.audit.claim.Line;
+import gpudyno.audit.claim.Topic;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.commonmark.ext.front.matter.YamlFrontMatterExtension;
+import org.commonmark.ext.front.matter.YamlFrontMatterVisitor;
+import org.commonmark.ext.gfm.strikethrough.Strikethrough;
+import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
+import org.commonmark.ext.gfm.tables.TableBlock;
+import org.commonmark.ext.gfm.tables.TableCell;
+import org.commonmark.ext.gfm.tables.TablesExtension;
+import org.commonmark.node.Block;
+import org.commonmark.node.BlockQuote;
+import org.commonmark.node.Code;
+import org.commonmark.node.HardLineBreak;
+import org.commonmark.node.Heading;
+import org.commonmark.node.HtmlInline;
+import org.commonmark.node.Image;
+import org.commonmark.node.ListBlock;
+import org.commonmark.node.Node;
+import org.commonmark.node.Paragraph;
+import org.commonmark.node.SoftLineBreak;
+import org.commonmark.node.Text;
+import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.Parser;
+
+/** Walks a Markdown document, keeping track of the subject that its headings name. Code is passed over. */
+final class MarkdownReader {
+    private static final Parser PARSER = Parser.builder()
+            .extensions(List.of(
+                    TablesExtension.create(), StrikethroughExtension.create(), YamlFrontMatterExtension.create()))
+            .includeSourceSpans(IncludeSourceSpans.BLOCKS)
+            .build();
+
+    private static final Pattern FOOTNOTE_MARK =
+            Pattern.compile("\\[\\^[^]]{1,20}]|\\[\\d{1,3}(?:, ?\\d{1,3})*]|\\^\\d\\^?");
+    private static final Pattern SPARSITY_NOTE = Pattern.compile(
+            "(?im)^\\W{0,4}(?:[*\\u2020\\u2021\\u00B9\\u00B2\\u00B3]|\\[\\^|<sup>|\\[?\\d\\b).{0,120}spars");
+    private static final int LEVELS = 6;
+
+    private final String file;
+    private final Names names;
+    private final Claims claims;
+    private final Prose prose;
+
+    /** By heading level, where 0 is the file's name or title. */
+    private final List<Optional<Hardware>> subjects =
+            new ArrayList<>(Collections.nCopies(LEVELS + 1, Optional.empty()));
+
+    private String heading = "";
+    private String footnotes = "";
+
+    MarkdownReader(String file, Names names, Claims claims) {
+        this.file = file;
+        this.names = names;
+        this.claims = claims;
+        this.prose = new Prose(names, claims);
+    }
+
+    void read(String text) {
+        Node document = PARSER.parse(text);
+        YamlFrontMatterVisitor matter = new YamlFrontMatterVisitor();
+        document.accept(matter);
+        String title = String.join(" ", matter.getData().getOrDefault("title", List.of()));
+        subjects.set(0, names.of(title).or(() -> names.of(new File(file).getName())));
+        footnotes = SPARSITY_NOTE.matcher(text).find() ? "sparse" : "";
+        blocks(document, Optional.empty());
+    }
+
+    private void blocks(Node parent, Optional<Hardware> ofParent) {
+        for (Node block : children(parent)) {
+            if (block instanceof Heading title) {
+                heading = text(title);
+                Collections.fill(subjects.subList(title.getLevel(), LEVELS + 1), Optional.empty());
+                subjects.set(title.getLevel(), names.of(heading));
+            } else if (block instanceof TableBlock) {
+                table(block, ofParent);
+            } else if (block instanceof ListBlock) {
+                list(block, ofParent.or(() -> context(block)));
+            } else if (block instanceof Paragraph) {
+                lines(block, ofParent.or(() -> context(block)), false);
+            } else {
+                blocks(block, ofParent);
+            }
+        }
+    }
+
+    private void table(Node table, Optional<Hardware> ofParent) {
+        List<SpecTable.Row> rows = children(table).stream()
+                .flatMap(part -> children(part).stream())
+                .map(row -> new SpecTable.Row(
+                        children(row).stream().map(MarkdownReader::text).toList(), place(row)))
+                .toList();
+        new SpecTable(rows, ofParent.or(() -> context(table)), caption(table), names).readInto(claims);
+    }
+
+    private void list(Node list, Optional<Hardware> context) {
+        List<Sheet.Entry> entries = new ArrayList<>();
+        for (Node item : children(list)) {
+            Optional<Hardware> inner = context;
+            for (Node block : children(item)) {
+                if (block instanceof Paragraph) {
+                    Prose.Text text = new Prose.Text(text(block), place(block));
+                    Optional<Sheet.Entry> entry = prose.entry(text).filter(any -> context.isPresent());
+                    entry.ifPresentOrElse(entries::add, () -> prose.read(text, context, true, footnotes));
+                    inner = names.of(text.words()).or(() -> context.filter(any -> Topic.anyIn(text.words())));
+                } else if (block instanceof ListBlock) {
+                    list(block, inner);
+                } else if (block instanceof TableBlock) {
+                    table(block, inner);
+                }
+            }
+        }
+        sheet(context, entries, list);
+    }
+
+    /** Lines such as "Memory: 80 GB" may also follow each other in one paragraph. */
+    private void lines(Node paragraph, Optional<Hardware> context, boolean bullet) {
+        String text = text(paragraph);
+        Line first = place(paragraph);
+        List<String> lines = text.lines().toList();
+        List<Sheet.Entry> entries = IntStream.range(0, lines.size())
+                .mapToObj(line -> prose.entry(new Prose.Text(lines.get(line), new Line(file, first.line() + line))))
+                .flatMap(Optional::stream)
+                .toList();
+        if (entries.size() == lines.size() && context.isPresent()) {
+            sheet(context, entries, paragraph);
+        } else {
+            prose.read(new Prose.Text(text, first), context, bullet, footnotes);
+        }
+    }
+
+    private void sheet(Optional<Hardware> subject, List<Sheet.Entry> entries, Node block) {
+        String before = heading + " " + (block.getPrevious() instanceof Paragraph lead ? text(lead) : "");
+        if (subject.isPresent() && !entries.isEmpty() && !Cue.in(before).contains(Cue.NO_RATING)) {
+            new SheetReader(names, claims)
+                    .read(new Sheet(
+                            subject.get(),
+                            entries,
+                            caption(block),
+                            entries.stream()
+                                    .anyMatch(
+                                            entry -> Topic.plain(entry.label()).contains("cpu"))));
+        }
+    }
+
+    /** A short line that leads up to a table or list names its subject, as a heading would. */
+    private Optional<Hardware> context(Node block) {
+        Optional<Hardware> led = Optional.ofNullable(block.getPrevious())
+                .filter(lead -> lead instanceof Paragraph && !(block instanceof Paragraph))
+                .map(MarkdownReader::text)
+                .filter(lead -> lead.endsWith(":") || lead.length() < 60)
+                .flatMap(names::of);
+        return led.or(() -> subjects.stream().flatMap(Optional::stream).reduce((outer, inner) -> inner));
+    }
+
+    /** The heading on the first line, then the paragraphs around the block, and whether any footnote is on sparsity. */
+    private String caption(Node block) {
+        String around = Stream.of(block.getPrevious(), block.getNext())
+                .filter(near -> near instanceof Paragraph || near instanceof BlockQuote)
+                .map(MarkdownReader::text)
+                .collect(Collectors.joining("\n"));
+        return heading + "\n" + around + (Cue.in(text(block)).contains(Cue.FOOTNOTE) ? "\n" + footnotes : "");
+    }
+
+    private Line place(Node block) {
+        return new Line(
+                file,
+                block.getSourceSpans().isEmpty()
+                        ? 1
+                        : block.getSourceSpans().get(0).getLineIndex() + 1);
+    }
+
+    /** What a reader sees, with a star for each footnote mark, and without what is struck out. */
+    private static String text(Node node) {
+        StringBuilder text = new StringBuilder();
+        append(node, text);
+        return FOOTNOTE_MARK
+                .matcher(text)
+                .replaceAll("*")
+                .replaceAll("<sup>[^<]{0,20}</sup>", "*")
+                .strip();
+    }
+
+    private static void append(Node node, StringBuilder text) {
+        if (node instanceof Text plain) {
+            text.append(plain.getLiteral());
+        } else if (node instanceof Code code) {
+            text.append(code.getLiteral());
+        } else if (node instanceof SoftLineBreak || node instanceof HardLineBreak) {
+            text.append('\n');
+        } else if (node instanceof HtmlInline tag) {
+            text.append(textOf(tag));
+        } else if (!(node instanceof Image)
+                && !(node instanceof Strikethrough struck
+                        && struck.getOpeningDelimiter().length() > 1)) {
+            // Two rough figures on a line, as in "~990 / ~1,979", look like a struck-out span.
+            text.append(node instanceof Strikethrough ? "~" : "");
+            children(node).forEach(child -> append(child, text));
+            text.append(
+                    node instanceof Strikethrough
+                            ? "~"
+                            : node instanceof Block || node instanceof TableCell ? " " : "");
+        }
+    }
+
+    /** In a heading a line break only wraps the words, and in a cell it parts two values. */
+    private static String textOf(HtmlInline tag) {
+        if (!tag.getLiteral().startsWith("<br")) {
+            return tag.getLiteral().matches("</?sup>") ? tag.getLiteral() : "";
+        }
+        return tag.getParent() instanceof TableCell cell && cell.isHeader() ? " " : "; ";
+    }
+
+    private static List<Node> children(Node parent) {
+        return Stream.iterate(parent.getFirstChild(), Objects::nonNull, Node::getNext)
+                .toList();
+    }
+}

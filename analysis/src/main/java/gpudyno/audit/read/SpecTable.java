@@ -1,0 +1,312 @@
+package gpudyno.audit.read;
+
+import gpudyno.audit.claim.Amount;
+import gpudyno.audit.claim.Claims;
+import gpudyno.audit.claim.Cue;
+import gpudyno.audit.claim.Feature;
+import gpudyno.audit.claim.Hardware;
+import gpudyno.audit.claim.Line;
+import gpudyno.audit.claim.Measure;
+import gpudyno.audit.claim.Sum;
+import gpudyno.audit.claim.Topic;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A table of Markdown or CSV, and the ways in which it can be laid out.
+ *
+ * @param rows the headings first; all as long as they are
+ * @param context the subject of the heading, title or file name above it
+ */
+record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Names names) {
+    /** Columns of a table of jobs or results, whose counts and sizes are not the hardware's. */
+    private static final Pattern OF_WORKLOAD = Pattern.compile(
+            "^(?:llm |base )?models?\\b|llm|workload|param|batch|\\bnodes\\b|instances\\b|instance count"
+                    + "|\\b[tpd]p\\b|parallel|seq|context|tok(?:en)?s?\\b|latency|\\btime\\b|experiment|\\bjobs?\\b|quant\\b|quantiz|kernel|shape|cluster|^[mnk]$");
+
+    private static final Pattern OF_RESULTS =
+            Pattern.compile("(?i)benchmark|measur|\\bresults?\\b|achiev|observ|requirement");
+    private static final Pattern OF_HOST = Pattern.compile("(?i)\\bv?cpus?\\b|\\bsystem\\b");
+    private static final Pattern QUALIFIER =
+            Pattern.compile("metric|spec\\w*|attribute|precision|d(?:ata)? ?type|units?|direction");
+    private static final Pattern REMARK =
+            Pattern.compile("notes?|comments?|sources?|remarks?|description|use cases?|best for|links?|why");
+    private static final Pattern RATIO = Pattern.compile(
+            "ratio|speed[ -]?up|improve|increase|gain|factor|multipl|uplift|change|differ|delta|\\bvs\\b|relative");
+    private static final int MOST_OTHER_WORDS = 4;
+
+    record Row(List<String> cells, Line place) {}
+
+    void readInto(Claims claims) {
+        boolean namedDown = body().anyMatch(
+                        row -> name(row.cells.get(0)).filter(Hardware::known).isPresent());
+        boolean labelledDown = body().anyMatch(row -> isLabel(row.cells.get(0)));
+        List<Sheet> sheets = labelledDown && !namedDown ? byColumn(claims) : byRow(claims);
+        boolean ofResults =
+                OF_RESULTS.matcher(caption.lines().findFirst().orElse("")).find();
+        SheetReader reader = new SheetReader(names, claims);
+        for (Sheet sheet : sheets) {
+            boolean onlyPeaks = ofResults || sheet.entries().stream().anyMatch(this::ofWorkload);
+            reader.read(new Sheet(
+                    sheet.subject(),
+                    sheet.entries().stream()
+                            .filter(entry -> !onlyPeaks || Cue.in(entry.label()).contains(Cue.PEAK))
+                            .toList(),
+                    caption,
+                    sheet.entries().stream()
+                            .anyMatch(entry -> OF_HOST.matcher(entry.label()).find())));
+        }
+    }
+
+    /** A row for each subject, whose name is in the column that has the most of them. */
+    private List<Sheet> byRow(Claims claims) {
+        Optional<Integer> named = columns()
+                .filter(column -> known(column) > 0)
+                .max(Comparator.comparingLong(this::known).thenComparing(Comparator.reverseOrder()))
+                .or(() -> Optional.of(0)
+                        .filter(first ->
+                                body().anyMatch(row -> name(row.cells.get(0)).isPresent())));
+        if (named.isEmpty()) {
+            return List.of();
+        }
+        List<Sheet> sheets = new ArrayList<>();
+        body().forEach(row -> {
+            String cell = row.cells.get(named.get());
+            String qualifiers = columns()
+                    .filter(column ->
+                            QUALIFIER.matcher(Topic.plain(heading(column))).matches())
+                    .map(column -> " " + row.cells.get(column))
+                    .collect(Collectors.joining());
+            List<Sheet.Entry> entries = new ArrayList<>(columns()
+                    .filter(column -> !column.equals(named.get()) && isFigures(column))
+                    .map(column -> new Sheet.Entry(
+                            heading(column) + qualifiers + remarks(row) + marks(cell),
+                            row.cells.get(column),
+                            row.place,
+                            id(column + qualifiers)))
+                    .toList());
+            names.in(cell).stream()
+                    .filter(mention -> !mention.subject().instance())
+                    .findFirst()
+                    .ifPresent(chip -> entries.add(
+                            new Sheet.Entry("GPU", cell.substring(chip.start(), chip.end()), row.place, "")));
+            sheets.add(new Sheet(subjectOfRow(cell, row), entries, "", false));
+        });
+        columns().filter(this::isRatio).forEach(column -> ratiosDown(column, claims));
+        return sheets;
+    }
+
+    /** An instance type that the catalog lacks may still have a known GPU in another column. */
+    private Hardware subjectOfRow(String cell, Row row) {
+        Hardware own = name(cell).orElse(Hardware.unknown(cell));
+        String form = row.cells.stream()
+                .filter(other -> other.matches("(?i)(sxm\\d?|pcie|nvl)"))
+                .findFirst()
+                .orElse("");
+        return form.isEmpty() || own.instance() ? own : name(cell + " " + form).orElse(own);
+    }
+
+    /** A column for each subject; or one of values, whose subject is in its own rows or above the table. */
+    private List<Sheet> byColumn(Claims claims) {
+        List<Integer> figures =
+                columns().filter(column -> column > 0 && isFigures(column)).toList();
+        boolean anyNamed =
+                figures.stream().anyMatch(column -> name(heading(column)).isPresent());
+        List<Sheet> sheets = new ArrayList<>();
+        for (int column : figures) {
+            String heading = heading(column);
+            Optional<Hardware> named = name(heading);
+            String words = Names.without(heading, names.in(heading)).strip();
+            List<Sheet.Entry> entries = body().map(row -> new Sheet.Entry(
+                            (row.cells.get(0)
+                                            + units(row)
+                                            + remarks(row)
+                                            + (Cue.in(words).isEmpty()
+                                                            && Measure.in(words).isEmpty()
+                                                    ? ""
+                                                    : " " + words))
+                                    .strip(),
+                            row.cells.get(column),
+                            row.place,
+                            id(row.place.line())))
+                    .toList();
+            boolean sharesContext = !anyNamed
+                    && (figures.size() == 1
+                            || !Cue.in(words).isEmpty()
+                            || Topic.plain(words).matches("values?"));
+            Hardware subject = Stream.of(named, inOwnRows(entries), context.filter(any -> sharesContext))
+                    .flatMap(Optional::stream)
+                    .max(Comparator.comparing(one -> named.isPresent() ? one.equals(named.get()) : one.instance()))
+                    .orElse(Hardware.unknown(heading));
+            sheets.add(new Sheet(subject, entries, "", false));
+        }
+        if (figures.size() == 2) {
+            columns()
+                    .filter(this::isRatio)
+                    .forEach(column -> body().forEach(row -> quotient(
+                                    row, column, row.cells.get(figures.get(0)), row.cells.get(figures.get(1)))
+                            .ifPresent(claims.sums()::add)));
+        }
+        return sheets;
+    }
+
+    private Optional<Hardware> inOwnRows(List<Sheet.Entry> entries) {
+        List<Hardware> named = entries.stream()
+                .filter(entry -> Topic.plain(entry.label())
+                        .matches(
+                                "(?:instance|gpu|accelerator|chip|product)s?(?: (?:type|model|name|size))?|model|name"))
+                .flatMap(entry -> name(entry.value()).stream())
+                .toList();
+        return named.isEmpty() ? Optional.empty() : Optional.of(Hardware.anyOf(named));
+    }
+
+    /** A column such as "vs A100", beside the one column of figures or naming its topic. */
+    private void ratiosDown(int column, Claims claims) {
+        List<Integer> figures = columns()
+                .filter(other -> isFigures(other) && Measure.in(heading(other)).isPresent()
+                        || Topic.anyIn(heading(other)) && !isRatio(other) && known(other) == 0)
+                .toList();
+        List<Row> bases = body().filter(row -> row.cells.get(column).matches("(?i)1(\\.0+)? ?[x\\u00D7].*|baseline"))
+                .toList();
+        if (bases.size() != 1
+                || figures.isEmpty()
+                || Topic.plain(heading(column)).matches(".*(cost|price|\\$|speed|perf|train|infer).*")) {
+            return;
+        }
+        body().filter(row -> !row.equals(bases.get(0))).forEach(row -> {
+            List<Sum> sums = figures.stream()
+                    .flatMap(other ->
+                            quotient(
+                                    row,
+                                    column,
+                                    row.cells.get(other),
+                                    bases.get(0).cells.get(other))
+                                    .stream())
+                    .toList();
+            sums.stream()
+                    .findFirst()
+                    .ifPresent(first -> claims.sums()
+                            .add(new Sum(
+                                    first.place(),
+                                    first.stated(),
+                                    sums.stream()
+                                            .flatMap(sum -> sum.follows().stream())
+                                            .toList(),
+                                    first.working())));
+        });
+    }
+
+    private Optional<Sum> quotient(Row row, int column, String one, String other) {
+        List<Amount> times = Arithmetic.multipliers(row.cells.get(column));
+        List<Amount> first = Amount.in(one);
+        List<Amount> second = Amount.in(other);
+        return times.size() == 1 && first.size() == 1 && second.size() == 1
+                ? Arithmetic.quotient(row.place, times.get(0), first.get(0), second.get(0))
+                : Optional.empty();
+    }
+
+    /** A cell that is a name and little else. One with a size that no variant has is another product. */
+    private Optional<Hardware> name(String cell) {
+        List<Names.Mention> mentions = names.in(cell.matches("[45]090") ? "RTX " + cell : cell);
+        String rest = mentions.isEmpty() || cell.matches("[45]090") ? "" : Names.without(cell, mentions);
+        if (mentions.isEmpty()
+                || rest.strip().split("[^\\w.]+").length > MOST_OTHER_WORDS
+                || Topic.anyIn(rest.replaceAll("(?i)hbm\\w*|gddr\\w*|nvlink|gpus?", ""))) {
+            return Optional.empty();
+        }
+        Hardware subject =
+                Hardware.anyOf(mentions.stream().map(Names.Mention::subject).toList());
+        boolean otherSize = !subject.instance()
+                && Amount.in(rest).stream().anyMatch(amount -> amount.unit().isPresent());
+        boolean several = subject.instance()
+                && mentions.get(0).count() > 1
+                && mentions.get(0).subject().instance();
+        return Optional.of(otherSize || several ? new Hardware(cell, subject.machines(), true) : subject);
+    }
+
+    /** Instance types count double, because their table often has a column of GPUs too. */
+    private long known(int column) {
+        return body().flatMap(row -> name(row.cells.get(column)).stream())
+                .filter(Hardware::known)
+                .mapToLong(one -> one.instance() ? 4 : 1)
+                .sum();
+    }
+
+    private boolean ofWorkload(Sheet.Entry entry) {
+        return OF_WORKLOAD.matcher(Topic.plain(entry.label())).find()
+                && !Topic.anyIn(entry.label())
+                && names.in(entry.value()).isEmpty()
+                && !entry.value().isBlank();
+    }
+
+    private boolean isLabel(String cell) {
+        return Topic.anyIn(cell)
+                || Feature.Kind.in(cell).isPresent()
+                || Measure.in(cell).isPresent();
+    }
+
+    private boolean isFigures(int column) {
+        String heading = Topic.plain(heading(column));
+        return !REMARK.matcher(heading).matches() && !QUALIFIER.matcher(heading).matches() && !isRatio(column)
+                || (column == 1 && width() == 2);
+    }
+
+    private boolean isRatio(int column) {
+        return column > 0
+                && (RATIO.matcher(Topic.plain(heading(column))).find()
+                        || names.in(heading(column)).size() == 2)
+                && body().anyMatch(row ->
+                        !Arithmetic.multipliers(row.cells.get(column)).isEmpty()
+                                && Amount.in(row.cells.get(column)).isEmpty());
+    }
+
+    private String units(Row row) {
+        return columns()
+                .filter(column -> column > 0 && Topic.plain(heading(column)).matches("units?"))
+                .map(column -> " " + row.cells.get(column))
+                .collect(Collectors.joining());
+    }
+
+    /** Of a column of notes, only that the row is sparse or measured is taken. */
+    private String remarks(Row row) {
+        Set<Cue> cues = Cue.in(columns()
+                .filter(column -> Topic.plain(heading(column)).matches("notes?|comments?|remarks?"))
+                .map(row.cells::get)
+                .collect(Collectors.joining(" ")));
+        return cues.contains(Cue.SPARSE) ? " (dense or sparse)" : "";
+    }
+
+    private static String marks(String cell) {
+        return Cue.in(cell).stream()
+                .filter(Set.of(Cue.FOOTNOTE, Cue.SPARSE, Cue.NO_RATING)::contains)
+                .map(cue -> cue == Cue.FOOTNOTE ? " *" : cue == Cue.SPARSE ? " sparse" : " measured")
+                .collect(Collectors.joining());
+    }
+
+    private String id(Object part) {
+        return rows.get(0).place + " " + part;
+    }
+
+    private String heading(int column) {
+        return rows.get(0).cells.get(column);
+    }
+
+    private int width() {
+        return rows.get(0).cells.size();
+    }
+
+    private Stream<Integer> columns() {
+        return IntStream.range(0, width()).boxed();
+    }
+
+    private Stream<Row> body() {
+        return rows.stream().skip(1);
+    }
+}

@@ -1,0 +1,111 @@
+package gpudyno.cli;
+
+import gpudyno.audit.Audit;
+import gpudyno.audit.judge.MeasurementJudge;
+import gpudyno.audit.read.Documents;
+import gpudyno.audit.read.Names;
+import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Identification;
+import gpudyno.cli.view.AuditView;
+import gpudyno.cli.view.Terminal;
+import gpudyno.result.InputException;
+import gpudyno.result.Keyword;
+import gpudyno.result.Result;
+import gpudyno.result.Stated;
+import gpudyno.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "audit",
+        description = "Finds wrong hardware claims in Markdown, CSV spec tables and planners' configs.",
+        footer = {
+            "",
+            "Examples:",
+            "  gpudyno audit README.md docs/",
+            "  gpudyno audit docs/ --format github",
+            "  gpudyno audit gpu_configs/ --against result.json"
+        })
+final class AuditCommand implements Callable<Integer> {
+    enum Format implements Keyword {
+        TEXT,
+        JSON,
+        GITHUB
+    }
+
+    @Parameters(paramLabel = "FILE|DIR", arity = "1..*", description = "Files, or folders of them; - is stdin.")
+    private List<String> paths = new ArrayList<>();
+
+    @Option(names = "--against", paramLabel = "RESULT", description = "Also hold the peaks against this measurement.")
+    private @Nullable String against;
+
+    @Option(
+            names = "--format",
+            paramLabel = "NAME",
+            description = "text (the default), json, or github for annotations.")
+    private String format = "text";
+
+    @Option(names = "--json", description = "The same as --format json.")
+    private boolean json;
+
+    @Option(names = "--verbose", description = "Also list the claims that were not understood.")
+    private boolean verbose;
+
+    @Mixin
+    private VerdictOptions options = new VerdictOptions();
+
+    @Mixin
+    private StatedOptions stated = new StatedOptions();
+
+    @Override
+    public Integer call() {
+        Format chosen = json ? Format.JSON : Arguments.keyword("format", format, Format.values());
+        Catalog catalog = new Catalog();
+        Stated claims = stated.resolve(catalog);
+        if (against == null && !claims.equals(Stated.NOTHING)) {
+            throw new InputException("--gpu, --instance, --nodes and --network describe the machine of --against");
+        }
+        List<String> files =
+                InputFiles.below(paths, Documents.FILE_NAME).stream().distinct().toList();
+        options.validate(files);
+        Documents reader = new Documents(new Names(catalog));
+        Audit audit = new Audit(catalog, Optional.ofNullable(against).map(file -> measurement(file, claims, catalog)));
+        Verdict verdict = audit.judge(
+                files.parallelStream()
+                        .flatMap(file -> read(file, reader).stream())
+                        .toList(),
+                options.strict(),
+                verbose);
+        if (chosen == Format.JSON) {
+            return options.deliver(verdict, "audit", true);
+        }
+        new AuditView(Terminal.out(), chosen == Format.GITHUB, options.strict()).print(verdict);
+        options.save(verdict, "audit");
+        return VerdictOptions.exitCode(verdict);
+    }
+
+    /** A folder holds much JSON and YAML that is no config, but a file that was named must be one. */
+    private Optional<Documents.Document> read(String file, Documents reader) {
+        Optional<Documents.Document> document =
+                InputFiles.lines(file, (lines, name) -> reader.read(lines.collect(Collectors.joining("\n")), name));
+        if (document.isEmpty() && paths.contains(file) && paths.size() == 1) {
+            throw new InputException(file + " is no config of llm-analysis, Calculon, GenZ or aiconfigurator");
+        }
+        return document;
+    }
+
+    private static MeasurementJudge measurement(String file, Stated claims, Catalog catalog) {
+        Result result =
+                InputFiles.read(List.of(file)).all(claims, catalog).get(0).result();
+        return new MeasurementJudge(
+                result.withDevices(Identification.of(result, claims, catalog).devices()), file);
+    }
+}
