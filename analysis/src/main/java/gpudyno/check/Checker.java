@@ -11,6 +11,7 @@ import gpudyno.result.Stated;
 import gpudyno.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -30,6 +31,11 @@ public final class Checker {
 
     public static Verdict check(List<Inputs.Input> inputs, Stated stated, boolean strict, Catalog catalog) {
         return check(inputs, stated, strict, catalog, (node, notes) -> {});
+    }
+
+    /** One result, leniently. */
+    public static Verdict check(Result result, Stated stated, Catalog catalog) {
+        return check(List.of(new Inputs.Input(result, Optional.empty())), stated, false, catalog);
     }
 
     /** {@code witness} sees each result once the rules have judged it. */

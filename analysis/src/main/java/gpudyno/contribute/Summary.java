@@ -6,7 +6,6 @@ import gpudyno.catalog.Catalog;
 import gpudyno.check.Checker;
 import gpudyno.export.Headline;
 import gpudyno.export.LlmAnalysisConfig;
-import gpudyno.importing.Inputs;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Origin;
@@ -45,8 +44,7 @@ record Summary(
     }
 
     static Summary of(String id, Result result, Catalog catalog) {
-        Verdict verdict =
-                Checker.check(List.of(new Inputs.Input(result, Optional.empty())), Stated.NOTHING, false, catalog);
+        Verdict verdict = Checker.check(result, Stated.NOTHING, catalog);
         Device first = result.devices().get(0);
         long gpus = result.devices().stream()
                 .filter(device -> device.node() == first.node())

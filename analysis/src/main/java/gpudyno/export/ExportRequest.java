@@ -1,13 +1,9 @@
 package gpudyno.export;
 
-import gpudyno.catalog.Catalog;
-import gpudyno.check.Checker;
-import gpudyno.importing.Inputs;
 import gpudyno.result.InputException;
 import gpudyno.result.Origin;
 import gpudyno.result.Result;
 import gpudyno.result.Stated;
-import gpudyno.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -44,11 +40,6 @@ public record ExportRequest(
             throw new InputException("name a result or a log to export");
         }
         return this;
-    }
-
-    /** What {@code check} says of one of the results. */
-    Verdict verdict(Result result, Catalog catalog) {
-        return Checker.check(List.of(new Inputs.Input(result, Optional.empty())), stated, false, catalog);
     }
 
     /** The note that every export of a mock begins with. */

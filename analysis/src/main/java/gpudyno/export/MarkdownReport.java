@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Peak;
 import gpudyno.catalog.Peaks;
+import gpudyno.check.Checker;
 import gpudyno.check.Sweep;
 import gpudyno.probe.Unit;
 import gpudyno.probe.Wording;
@@ -47,7 +48,7 @@ final class MarkdownReport {
                 page.block("> **MOCK:** these figures are simulated, not measured.");
             }
             page.block("Machine: " + Markdown.text(Headline.machine(result)) + ".");
-            verdict(request.verdict(result, catalog));
+            verdict(Checker.check(result, request.stated(), catalog));
             String heading = mock ? "Mock" : result.origin() == Origin.IMPORTED ? "Imported" : "Measured";
             figures(result, heading);
             collectives(result, heading);

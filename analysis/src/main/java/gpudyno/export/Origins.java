@@ -2,7 +2,6 @@ package gpudyno.export;
 
 import gpudyno.catalog.Catalog;
 import gpudyno.check.Checker;
-import gpudyno.importing.Inputs;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Numbers;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Collects where each value of a config came from, and tells the user. */
@@ -101,10 +99,7 @@ final class Origins {
                 .flatMap(result -> {
                     List<Integer> used =
                             subject.devices(result).stream().map(Device::index).toList();
-                    return Checker.check(
-                                    List.of(new Inputs.Input(result, Optional.empty())), Stated.NOTHING, false, catalog)
-                            .findings()
-                            .stream()
+                    return Checker.check(result, Stated.NOTHING, catalog).findings().stream()
                             .filter(finding -> finding.severity() != Finding.Severity.INFO
                                     && (finding.devices().isEmpty()
                                             || finding.devices().stream().anyMatch(used::contains)));

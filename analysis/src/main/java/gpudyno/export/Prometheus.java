@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Peaks;
+import gpudyno.check.Checker;
 import gpudyno.result.Finding;
 import gpudyno.result.InputException;
 import gpudyno.result.Measurement;
@@ -104,7 +105,7 @@ final class Prometheus {
 
     /** Zeros are written too, so that an alert's series is there before it fires. */
     private void state(Result result, Labels machine) {
-        Verdict verdict = request.verdict(result, catalog);
+        Verdict verdict = Checker.check(result, request.stated(), catalog);
         for (Verdict.Outcome outcome : Verdict.Outcome.values()) {
             add(VERDICT, machine.add("verdict", outcome.keyword()), verdict.outcome() == outcome ? 1 : 0);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.check.Sweep;
+import gpudyno.grouping.OfProbe;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class CollectiveCharts {
     private final boolean byResult;
 
     /** The sweeps of one collective on one number of ranks, from the slowest to the fastest. */
-    private record Sweeps(List<Sweep> sorted) implements Overlay.OfProbe {
+    private record Sweeps(List<Sweep> sorted) implements OfProbe {
         @Override
         public String id() {
             return sample().id();
@@ -66,7 +67,7 @@ final class CollectiveCharts {
 
     /** One rank has no bus bandwidth, and one size makes no curve. */
     private static List<Sweeps> sweeps(Layer layer) {
-        return layer.sweeps().stream()
+        return layer.kinds().sweeps().stream()
                 .map(alike -> alike.stream()
                         .filter(sweep ->
                                 sweep.best().figure() > 0 && rates(sweep).size() > 1)

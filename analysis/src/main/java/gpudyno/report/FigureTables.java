@@ -2,6 +2,8 @@ package gpudyno.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.Names;
 import gpudyno.probe.Plan;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
@@ -34,12 +36,6 @@ record FigureTables(Overlay overlay) {
                 tables);
     }
 
-    static String worst(Layer layer, Alike kind) {
-        return kind.members().size() > 1
-                ? Wording.figure(kind.worst().figure()) + " on " + layer.place(kind.worst())
-                : "";
-    }
-
     private Table figures(Layer layer) {
         String origin = switch (layer.result().origin()) {
             case MOCK -> "MOCK";
@@ -50,9 +46,10 @@ record FigureTables(Overlay overlay) {
                 overlay.own(layer, origin + " figures"),
                 "LRLRRLL",
                 List.of("Figure", origin, "Unit", "Count", "Spread", "Worst", "How"));
-        Stream.concat(layer.kinds().stream(), layer.collectives().stream())
-                .flatMap(kind ->
-                        kind.first().family().equals("collective") ? Stream.of(kind) : layer.byYardstick(kind).stream())
+        Stream.concat(layer.kinds().plain().stream(), layer.kinds().collectives().stream())
+                .flatMap(kind -> kind.first().family().equals("collective")
+                        ? Stream.of(kind)
+                        : layer.kinds().byYardstick(kind).stream())
                 .forEach(kind -> table.add(
                         kind.name(),
                         Wording.figure(kind.median()),
@@ -65,7 +62,7 @@ record FigureTables(Overlay overlay) {
                                 .max(Comparator.naturalOrder())
                                 .map(share -> String.format(Locale.ROOT, "%.1f%%", 100 * share))
                                 .orElse(""),
-                        worst(layer, kind),
+                        layer.kinds().worst(kind),
                         how(kind)));
         return table;
     }

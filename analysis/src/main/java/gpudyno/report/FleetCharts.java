@@ -2,6 +2,8 @@ package gpudyno.report;
 
 import gpudyno.compare.Cohort;
 import gpudyno.compare.Digest;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.Names;
 import gpudyno.probe.Wording;
 import gpudyno.result.Spread;
 import java.util.ArrayList;
@@ -88,7 +90,7 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
             legend.add(new Chart.Key("Outlier", Chart.Mark.FLAG));
         }
         return new Chart(
-                Names.family(family) + ": " + cohort.members().size() + " machines of " + cohort.description(),
+                Labels.family(family) + ": " + cohort.members().size() + " machines of " + cohort.description(),
                 "",
                 Chart.mockWarning(cohort.members().stream().map(roll::mock).toList()),
                 new Plot.Strips(new Plot.Axis("Speed, % of the fleet's median", Plot.Scale.AROUND), rows),

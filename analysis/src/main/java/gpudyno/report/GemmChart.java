@@ -2,6 +2,8 @@ package gpudyno.report;
 
 import gpudyno.catalog.Peak;
 import gpudyno.check.Assessment;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.OfProbe;
 import gpudyno.probe.Shape;
 import gpudyno.probe.Unit;
 import gpudyno.probe.Wording;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 record GemmChart(Overlay overlay) {
 
     /** One phase of a type, whose name tells it from the same type on other devices or cores. */
-    private record Phase(String type, String name, Alike kind) implements Overlay.OfProbe {
+    private record Phase(String type, String name, Alike kind) implements OfProbe {
         @Override
         public String id() {
             return kind.id();
@@ -36,7 +38,8 @@ record GemmChart(Overlay overlay) {
     }
 
     private static List<Phase> phases(Layer layer) {
-        Stream<Measurement> products = layer.figures()
+        Stream<Measurement> products = layer.kinds()
+                .figures()
                 .filter(one -> one.family().equals("gemm")
                         && Unit.TFLOPS.symbol().equals(one.unit())
                         && !Alike.onCurve(one.id(), one.params()));
@@ -89,7 +92,7 @@ record GemmChart(Overlay overlay) {
 
     private Plot.Strips.Lane lane(Layer layer, Phase phase, Table table) {
         Alike kind = phase.kind;
-        Optional<Peak> peak = layer.yardstick(kind).map(Assessment.Yardstick::peak);
+        Optional<Peak> peak = layer.kinds().yardstick(kind).map(Assessment.Yardstick::peak);
         table.add(
                 phase.type,
                 overlay.own(layer, ""),
@@ -100,10 +103,10 @@ record GemmChart(Overlay overlay) {
                         .distinct()
                         .collect(Collectors.joining(", ")),
                 Wording.figure(kind.median()),
-                peak.map(Names::peak).orElse(""),
+                peak.map(Labels::peak).orElse(""),
                 peak.map(known -> Wording.percent(kind.median() / known.value()))
                         .orElse(""),
-                FigureTables.worst(layer, kind));
+                layer.kinds().worst(kind));
         return new Plot.Strips.Lane(
                 layer.colour(),
                 (Wording.figure(kind.median()) + " " + phase.name).strip(),

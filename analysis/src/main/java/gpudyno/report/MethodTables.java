@@ -1,5 +1,6 @@
 package gpudyno.report;
 
+import gpudyno.grouping.Alike;
 import gpudyno.probe.Wording;
 import gpudyno.result.Origin;
 import java.util.Comparator;

@@ -1,5 +1,7 @@
 package gpudyno.report;
 
+import gpudyno.grouping.Names;
+import gpudyno.grouping.OfProbe;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,10 +11,6 @@ import java.util.stream.Collectors;
 
 /** The results whose measurements are charted; none for a large fleet. */
 record Overlay(List<Layer> layers) {
-    /** Something that belongs to one measurement id. */
-    interface OfProbe {
-        String id();
-    }
 
     /** Something of one result. */
     record Part<T>(Layer layer, T content) {}

@@ -1,6 +1,7 @@
 package gpudyno.report;
 
 import gpudyno.compare.Digest;
+import gpudyno.grouping.Alike;
 import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.Run;

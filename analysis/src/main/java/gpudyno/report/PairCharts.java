@@ -1,5 +1,6 @@
 package gpudyno.report;
 
+import gpudyno.grouping.Alike;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Result;
@@ -31,7 +32,7 @@ record PairCharts(Overlay overlay) {
                     parts.forEach(part -> charts.add(heatMap(part.layer(), part.content(), most)));
                 });
         overlay.layers()
-                .forEach(layer -> layer.collectives().stream()
+                .forEach(layer -> layer.kinds().collectives().stream()
                         .filter(kind -> kind.ofNodePairs())
                         .forEach(kind -> charts.add(nodePairs(layer, kind))));
         return new Section("pairs", "Between pairs", "", charts, List.of());
@@ -42,7 +43,7 @@ record PairCharts(Overlay overlay) {
         Stream<Measurement> copies = layer.result().measurements().stream()
                 .filter(one -> one.family().equals("p2p") && !one.id().equals("p2p.ring"))
                 .filter(one -> one.devices().size() == 2);
-        Stream<Alike> collectives = layer.collectives().stream()
+        Stream<Alike> collectives = layer.kinds().collectives().stream()
                 .filter(kind -> !kind.ofNodePairs()
                         && kind.members().stream().allMatch(one -> one.devices().size() == 2)
                         && Alike.by(kind.members().stream(), Measurement::devices)
@@ -81,7 +82,7 @@ record PairCharts(Overlay overlay) {
                 new Plot.Heat(
                         rows,
                         columns,
-                        Names.axis(kind.unit()),
+                        Labels.axis(kind.unit()),
                         most,
                         List.copyOf(devices.keySet()),
                         List.copyOf(cells.values())),

@@ -1,6 +1,8 @@
 package gpudyno.report;
 
 import gpudyno.check.Assessment;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.OfProbe;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
@@ -18,7 +20,7 @@ record RangeCharts(Overlay overlay) {
     /** What one chart holds. */
     private record Topic(String family, String unit, boolean rated) {}
 
-    private record Figure(Alike kind, Optional<Assessment.Yardstick> yardstick) implements Overlay.OfProbe {
+    private record Figure(Alike kind, Optional<Assessment.Yardstick> yardstick) implements OfProbe {
         @Override
         public String id() {
             return kind.id();
@@ -65,12 +67,12 @@ record RangeCharts(Overlay overlay) {
 
     /** Of the pairs of nodes, which have a chart of their own, only a typical one is held against the network. */
     private static List<Figure> figures(Layer layer) {
-        return layer.headlines().stream()
-                .flatMap(kind -> layer.byYardstick(kind).stream()
+        return layer.kinds().headlines().stream()
+                .flatMap(kind -> layer.kinds().byYardstick(kind).stream()
                         .map(part -> kind.ofNodePairs()
                                 ? new Alike(kind.name() + ", a typical pair", part.members())
                                 : part))
-                .map(kind -> new Figure(kind, layer.yardstick(kind)))
+                .map(kind -> new Figure(kind, layer.kinds().yardstick(kind)))
                 .filter(figure -> figure.yardstick.isPresent() || !figure.kind.ofNodePairs())
                 .filter(figure -> figure.kind.members().stream().anyMatch(one -> one.figure() > 0))
                 .toList();
@@ -113,13 +115,13 @@ record RangeCharts(Overlay overlay) {
         }
         String ratedAxis = collective ? "% of the link's one-way rate" : "% of the datasheet";
         return new Chart(
-                Names.family(topic.family) + (topic.rated ? "" : ", in " + topic.unit),
+                Labels.family(topic.family) + (topic.rated ? "" : ", in " + topic.unit),
                 note(topic, parts),
                 Overlay.mockWarning(parts),
                 new Plot.Strips(
                         topic.rated
                                 ? new Plot.Axis(ratedAxis, Plot.Scale.SHARE)
-                                : new Plot.Axis(Names.axis(topic.unit), Plot.Scale.LINEAR),
+                                : new Plot.Axis(Labels.axis(topic.unit), Plot.Scale.LINEAR),
                         rows),
                 legend,
                 table);
@@ -190,7 +192,7 @@ record RangeCharts(Overlay overlay) {
                 overlay.own(layer, ""),
                 Wording.figure(kind.median()),
                 kind.unit(),
-                figure.yardstick.map(known -> Names.peak(known.peak())).orElse(""),
+                figure.yardstick.map(known -> Labels.peak(known.peak())).orElse(""),
                 figure.share(),
                 figure.healthy()
                         .map(span -> rough(span.from()) + " to " + rough(span.to()))
@@ -199,7 +201,7 @@ record RangeCharts(Overlay overlay) {
                         .flatMap(Assessment.Yardstick::range)
                         .map(range -> range.evidence().keyword())
                         .orElse(""),
-                FigureTables.worst(layer, kind),
+                layer.kinds().worst(kind),
                 flagged(layer, kind));
     }
 

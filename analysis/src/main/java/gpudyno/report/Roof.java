@@ -1,5 +1,7 @@
 package gpudyno.report;
 
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.OfProbe;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Shape;
 import gpudyno.probe.Unit;
@@ -17,10 +19,10 @@ import java.util.stream.Stream;
  *
  * @param products every GEMM of the type whose shape is known, sweeps included
  */
-record Roof(GemmType type, Alike memory, Alike gemm, List<Alike> products) implements Overlay.OfProbe {
+record Roof(GemmType type, Alike memory, Alike gemm, List<Alike> products) implements OfProbe {
     /** The roofs of the part of the hardware that computes fastest, since memory and GEMM must be of the same cores. */
     static List<Roof> of(Layer layer) {
-        Stream<Alike> kinds = layer.kinds().stream().filter(kind -> kind.median() > 0);
+        Stream<Alike> kinds = layer.kinds().plain().stream().filter(kind -> kind.median() > 0);
         return Alike.by(kinds, kind -> hardware(layer, kind.first())).values().stream()
                 .map(Roof::ofOneHardware)
                 .max(Comparator.comparingDouble(roofs -> roofs.stream()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import gpudyno.catalog.Peak;
 import gpudyno.check.Assessment;
+import gpudyno.grouping.Alike;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Wording;
 import gpudyno.result.Numbers;
@@ -87,7 +88,8 @@ record RooflineChart(Overlay overlay) {
     }
 
     private static Optional<Double> peak(Layer layer, Alike kind) {
-        return layer.yardstick(kind)
+        return layer.kinds()
+                .yardstick(kind)
                 .map(Assessment.Yardstick::peak)
                 .filter(peak -> !peak.derived())
                 .map(Peak::value);

@@ -2,6 +2,7 @@ package gpudyno.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import gpudyno.grouping.Alike;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Wording;
 import gpudyno.result.Device;
@@ -133,7 +134,7 @@ record SensorCharts(Overlay overlay) {
 
     /** The one true series in time that a result has. FP16 is the type that every profile sustains. */
     private Optional<Chart> sustained(Layer layer) {
-        return layer.kinds().stream()
+        return layer.kinds().plain().stream()
                 .filter(kind -> kind.first().params().is("phase", "sustained")
                         && kind.first().samples().size() > 1)
                 .min(Comparator.comparing(kind -> !kind.first().id().equals(GemmType.FP16.id())))
@@ -156,7 +157,7 @@ record SensorCharts(Overlay overlay) {
                             layer.mockWarning(),
                             new Plot.Lines(
                                     new Plot.Axis("Sample, in the order taken", Plot.Scale.COUNT),
-                                    new Plot.Axis(Names.axis(kind.unit()), Plot.Scale.LINEAR),
+                                    new Plot.Axis(Labels.axis(kind.unit()), Plot.Scale.LINEAR),
                                     series(byDevice, Chart.Mark.CURVE),
                                     List.of(),
                                     List.of()));

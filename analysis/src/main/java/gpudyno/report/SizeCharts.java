@@ -1,6 +1,7 @@
 package gpudyno.report;
 
 import gpudyno.catalog.Peak;
+import gpudyno.grouping.Alike;
 import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
@@ -32,7 +33,8 @@ record SizeCharts(Overlay overlay) {
 
     /** A device with only one size stays out, or the median would be of other devices at that size. */
     private static List<Alike> curves(Layer layer) {
-        Stream<Measurement> sized = layer.figures().filter(one -> !one.family().equals("collective") && bytes(one) > 0);
+        Stream<Measurement> sized =
+                layer.kinds().figures().filter(one -> !one.family().equals("collective") && bytes(one) > 0);
         return Alike.group(layer.result(), sized, ALONG_THE_CURVE).stream()
                 .map(kind -> new Alike(
                         kind.name(),
@@ -76,7 +78,7 @@ record SizeCharts(Overlay overlay) {
                 Overlay.mockWarning(parts),
                 new Plot.Lines(
                         new Plot.Axis("Buffer size", Plot.Scale.SIZE),
-                        new Plot.Axis(Names.axis(first.unit()), Plot.Scale.LINEAR),
+                        new Plot.Axis(Labels.axis(first.unit()), Plot.Scale.LINEAR),
                         series,
                         rules,
                         zones));
@@ -107,7 +109,7 @@ record SizeCharts(Overlay overlay) {
                 parts.stream().map(part -> part.layer().name()).distinct().count();
         List<Plot.Lines.Rule> rules = new ArrayList<>();
         owners.forEach((peak, names) -> rules.add(new Plot.Lines.Rule(
-                name + ": " + Names.peak(peak) + (names.size() < results ? " for " + Wording.some(names, ", ") : ""),
+                name + ": " + Labels.peak(peak) + (names.size() < results ? " for " + Wording.some(names, ", ") : ""),
                 peak.value())));
         return rules;
     }

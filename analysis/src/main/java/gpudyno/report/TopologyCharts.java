@@ -2,6 +2,7 @@ package gpudyno.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import gpudyno.grouping.Alike;
 import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Link;

@@ -1,10 +1,8 @@
-package gpudyno.report;
+package gpudyno.grouping;
 
 import static java.util.Objects.requireNonNull;
 
-import gpudyno.catalog.Peak;
 import gpudyno.probe.Plan;
-import gpudyno.probe.Unit;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
@@ -16,13 +14,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Names for figures and their families, including those that this version has never heard of. */
-final class Names {
+public final class Names {
     /** A param of our own making, since one machine may have devices of two models. */
     static final String MODEL = "on";
 
     private Names() {}
 
-    static String title(String id, Params params) {
+    public static String title(String id, Params params) {
         // The usual title of this one is its size, which a whole curve does not have.
         return id.equals("memory.latency") && params.count("bytes") == 0
                 ? id
@@ -30,7 +28,7 @@ final class Names {
     }
 
     /** The titles, and after those that coincide, the params in which they differ. */
-    static <T> List<String> apart(List<T> things, Function<T, String> title, Function<T, Params> params) {
+    public static <T> List<String> apart(List<T> things, Function<T, String> title, Function<T, Params> params) {
         Map<String, List<T>> namesakes = Alike.by(things.stream(), title);
         return things.stream()
                 .map(thing -> {
@@ -45,14 +43,14 @@ final class Names {
     }
 
     /** The keys that have one value in all of them. */
-    static Set<String> shared(List<Params> all) {
+    public static Set<String> shared(List<Params> all) {
         return all.get(0).asMap().entrySet().stream()
                 .filter(entry -> all.stream().allMatch(params -> params.is(entry.getKey(), entry.getValue())))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }
 
-    static String describe(Params params) {
+    public static String describe(Params params) {
         return params.asMap().entrySet().stream()
                 .map(entry -> entry.getKey().equals("bytes")
                         ? Numbers.bytes(params.count("bytes"))
@@ -60,29 +58,8 @@ final class Names {
                 .collect(Collectors.joining(", "));
     }
 
-    static String family(String family) {
-        return switch (family) {
-            case "memory" -> "Device memory";
-            case "host" -> "Host link";
-            case "p2p" -> "Peer to peer";
-            case "gemm" -> "GEMM";
-            case "collective" -> "Collectives";
-            case "cpu" -> "Host memory";
-            case "launch" -> "Launch cost";
-            default -> family;
-        };
-    }
-
     /** Its place in the plan, or after all of those. */
-    static int rank(String id) {
+    public static int rank(String id) {
         return Plan.IDS.contains(id) ? Plan.IDS.indexOf(id) : Plan.IDS.size();
-    }
-
-    static String axis(String unit) {
-        return Unit.lowerIsBetter(unit) ? unit + ", lower is better" : unit;
-    }
-
-    static String peak(Peak peak) {
-        return (peak.derived() ? "~" : "") + Numbers.text(peak.value());
     }
 }

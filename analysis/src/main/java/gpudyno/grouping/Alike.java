@@ -1,4 +1,4 @@
-package gpudyno.report;
+package gpudyno.grouping;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Measurements that differ only in their devices or their repetition, under a name that tells them from the rest. */
-record Alike(String name, List<Measurement> members) implements Overlay.OfProbe {
+public record Alike(String name, List<Measurement> members) implements OfProbe {
     private static final Set<String> INCIDENTAL = Set.of("run", "repeat", "library");
 
     /** A run picks these to suit each device, so they set figures apart only where one device has several. */
@@ -31,18 +31,18 @@ record Alike(String name, List<Measurement> members) implements Overlay.OfProbe 
     private record Identity(String id, Optional<String> unit, Params params) {}
 
     /** Whether it is one point of a sweep, whose figure says little by itself. */
-    static boolean onCurve(String id, Params params) {
+    public static boolean onCurve(String id, Params params) {
         return params.is("sweep", true) || id.equals("memory.latency");
     }
 
     /** In the order of the plan, with unknown ids last. Params in {@code ignored} set nothing apart. */
-    static List<Alike> group(Result result, Stream<Measurement> measurements, Set<String> ignored) {
+    public static List<Alike> group(Result result, Stream<Measurement> measurements, Set<String> ignored) {
         return inOrderOfRunning(result, measurements, ignored).stream()
                 .sorted(Comparator.comparingInt(kind -> Names.rank(kind.first().id())))
                 .toList();
     }
 
-    static List<Alike> inOrderOfRunning(Result result, Stream<Measurement> measurements, Set<String> ignored) {
+    public static List<Alike> inOrderOfRunning(Result result, Stream<Measurement> measurements, Set<String> ignored) {
         Map<Integer, String> models = result.devices().stream().collect(Collectors.toMap(Device::index, Device::model));
         Function<Measurement, Identity> exact = one -> new Identity(
                 one.id(),
@@ -73,19 +73,19 @@ record Alike(String name, List<Measurement> members) implements Overlay.OfProbe 
                 .toList();
     }
 
-    static <T, K> Map<K, List<T>> by(Stream<T> things, Function<T, K> key) {
+    public static <T, K> Map<K, List<T>> by(Stream<T> things, Function<T, K> key) {
         return things.collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
     }
 
-    static double median(Collection<Measurement> figures) {
+    public static double median(Collection<Measurement> figures) {
         return Spread.of(figures.stream().map(Measurement::figure).toList()).median();
     }
 
-    Measurement first() {
+    public Measurement first() {
         return members.get(0);
     }
 
-    String unit() {
+    public String unit() {
         return requireNonNull(first().unit());
     }
 
@@ -95,18 +95,18 @@ record Alike(String name, List<Measurement> members) implements Overlay.OfProbe 
     }
 
     /** Whether these are the pairs of nodes of {@code run --pairs}. */
-    boolean ofNodePairs() {
+    public boolean ofNodePairs() {
         return first().params().text("round").isPresent();
     }
 
     /** Of sweeps, the middle one stands for all, as in the table of {@code run}. */
-    double median() {
+    public double median() {
         return first().family().equals("collective")
                 ? members.stream().map(Measurement::figure).sorted().toList().get(members.size() / 2)
                 : median(members);
     }
 
-    Measurement worst() {
+    public Measurement worst() {
         Comparator<Measurement> byFigure = Comparator.comparingDouble(Measurement::figure);
         return Collections.min(members, Unit.lowerIsBetter(unit()) ? byFigure.reversed() : byFigure);
     }

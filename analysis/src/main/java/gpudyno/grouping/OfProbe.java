@@ -1,0 +1,6 @@
+package gpudyno.grouping;
+
+/** Something that belongs to one measurement id. */
+public interface OfProbe {
+    String id();
+}
