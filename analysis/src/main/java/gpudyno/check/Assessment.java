@@ -1,6 +1,7 @@
 package gpudyno.check;
 
 import gpudyno.catalog.Catalog;
+import gpudyno.catalog.Ceiling;
 import gpudyno.catalog.HealthyRange;
 import gpudyno.catalog.Peak;
 import gpudyno.importing.Inputs;
@@ -24,9 +25,14 @@ public final class Assessment {
      * What a figure was held against, in its own unit.
      *
      * @param peak the datasheet's; for a collective, what its link carries one way
-     * @param basis what the range is a share of, which is under the peak in a lesser PCIe slot
+     * @param basis what the range is a share of, which is under the peak in a lesser PCIe slot or under a ceiling
+     * @param ceiling present where a Neuron chip's engines allow less than its datasheet
      */
-    public record Yardstick(Peak peak, double basis, Optional<HealthyRange> range) {}
+    public record Yardstick(Peak peak, double basis, Optional<HealthyRange> range, Optional<Ceiling> ceiling) {
+        public boolean inLesserSlot() {
+            return ceiling.isEmpty() && basis < peak.value();
+        }
+    }
 
     private Assessment(Node node, Notes notes, Verdict verdict) {
         this.node = node;
@@ -55,7 +61,10 @@ public final class Assessment {
     public Optional<Yardstick> yardstick(Measurement figure) {
         return Optional.ofNullable(notes.ladders.get(figure))
                 .map(ladder -> new Yardstick(
-                        node.peaks.of(figure).orElse(new Peak(ladder.peak(), false)), ladder.peak(), ladder.range()));
+                        node.peaks.of(figure).orElse(new Peak(ladder.peak(), false)),
+                        ladder.peak(),
+                        ladder.range(),
+                        node.peaks.ceiling(figure).filter(ceiling -> ceiling.engines() < ceiling.datasheet())));
     }
 
     /** Present for a figure that is under its range or its siblings, or above its peak. */

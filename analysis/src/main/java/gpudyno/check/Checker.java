@@ -56,7 +56,7 @@ public final class Checker {
                     .map(finding ->
                             finding.file() == null ? finding.at(input.file().orElse(null), null) : finding)
                     .forEach(finding -> findings.add(located(finding, result).withLabel(result.label())));
-            remarks.addAll(notes.remarks());
+            notes.remarks().forEach(remark -> remarks.add(Wording.about(result.devices(), remark)));
             if (inputs.size() > 1 && notes.judged() == 0) {
                 remarks.add("nothing was judged for " + input.file().orElse("the logs"));
             }

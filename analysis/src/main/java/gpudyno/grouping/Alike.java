@@ -101,9 +101,14 @@ public record Alike(String name, List<Measurement> members) implements OfProbe {
 
     /** Of sweeps, the middle one stands for all, as in the table of {@code run}. */
     public double median() {
-        return first().family().equals("collective")
-                ? members.stream().map(Measurement::figure).sorted().toList().get(members.size() / 2)
-                : median(members);
+        return first().family().equals("collective") ? middle().figure() : median(members);
+    }
+
+    public Measurement middle() {
+        return members.stream()
+                .sorted(Comparator.comparingDouble(Measurement::figure))
+                .toList()
+                .get(members.size() / 2);
     }
 
     public Measurement worst() {

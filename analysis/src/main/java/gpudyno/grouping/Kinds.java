@@ -77,9 +77,17 @@ public record Kinds(Assessment assessment) {
     /** Where it was measured: on which nodes if it spans some of a job's, or else on which devices. */
     public String place(Measurement figure) {
         List<Integer> nodes = result().nodeNames().size() > 1 ? result().nodesOf(figure.devices()) : List.of();
-        return nodes.size() > 1
-                ? Wording.some(nodes.stream().map(result()::nodeName).toList(), ", ")
-                : Wording.devices(figure.devices());
+        if (nodes.size() > 1) {
+            return Wording.some(nodes.stream().map(result()::nodeName).toList(), ", ");
+        }
+        return figure.devices().isEmpty() && figure.family().equals("collective")
+                ? "unnamed devices"
+                : devices(figure.devices());
+    }
+
+    /** As GPUs or as chips, whichever they are. */
+    public String devices(List<Integer> indices) {
+        return Wording.about(result().devices(), Wording.devices(indices));
     }
 
     /** Empty where there is only one. */

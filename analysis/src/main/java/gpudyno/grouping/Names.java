@@ -2,7 +2,7 @@ package gpudyno.grouping;
 
 import static java.util.Objects.requireNonNull;
 
-import gpudyno.probe.Plan;
+import gpudyno.probe.Selection;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
@@ -60,6 +60,6 @@ public final class Names {
 
     /** Its place in the plan, or after all of those. */
     public static int rank(String id) {
-        return Plan.IDS.contains(id) ? Plan.IDS.indexOf(id) : Plan.IDS.size();
+        return Selection.IDS.contains(id) ? Selection.IDS.indexOf(id) : Selection.IDS.size();
     }
 }

@@ -21,6 +21,7 @@ record Chart(String title, String note, String mock, Plot plot, List<Key> legend
         PALE_BAR,
         BAND,
         TICK,
+        CEILING,
         /** These three mark what the check objects to: a point, an area and a line. */
         FLAG,
         FRAME,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.check.Sweep;
+import gpudyno.grouping.Caveats;
 import gpudyno.grouping.OfProbe;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
@@ -81,7 +82,10 @@ final class CollectiveCharts {
     private Chart bandwidth(String title, List<Overlay.Part<Sweeps>> parts) {
         return Chart.of(
                 title,
-                "At each size the best that was measured, in place or out of place.",
+                Labels.sentences(
+                        "At each size the best that was measured, in place or out of place.",
+                        Caveats.ofRanks(
+                                parts.stream().map(part -> part.content().sample()))),
                 Overlay.mockWarning(parts),
                 new Plot.Lines(
                         SIZE,

@@ -2,17 +2,25 @@ package gpudyno.report;
 
 import gpudyno.check.Assessment;
 import gpudyno.compare.Digest;
+import gpudyno.result.Device;
 import gpudyno.result.Origin;
 import gpudyno.verdict.Verdict;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * What a page needs of one result.
  *
  * @param detail every measurement, which the results of a large fleet do not keep
+ * @param firstDevice if it has any, to tell chips from GPUs
  */
 public record Examined(
-        Digest digest, Verdict verdict, Origin origin, Provenance provenance, Optional<Assessment> detail) {
+        Digest digest,
+        Verdict verdict,
+        Origin origin,
+        Provenance provenance,
+        Optional<Assessment> detail,
+        List<Device> firstDevice) {
     boolean mock() {
         return origin == Origin.MOCK;
     }

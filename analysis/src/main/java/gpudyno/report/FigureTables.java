@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.grouping.Alike;
 import gpudyno.grouping.Names;
-import gpudyno.probe.Plan;
+import gpudyno.probe.Selection;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Params;
@@ -73,7 +73,7 @@ record FigureTables(Overlay overlay) {
                 .map(one -> one.params().with(one.details()))
                 .toList();
         Set<String> shared = Names.shared(all);
-        boolean known = Plan.IDS.contains(kind.first().id());
+        boolean known = Selection.IDS.contains(kind.first().id());
         return Names.describe(all.get(0)
                 .without(all.get(0).asMap().entrySet().stream()
                         .filter(entry -> !shared.contains(entry.getKey())

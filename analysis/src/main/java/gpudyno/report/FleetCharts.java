@@ -107,6 +107,7 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
                 new Plot.Strips.Bar(shares.p25(), shares.p75(), true),
                 null,
                 100.0,
+                null,
                 figure.standings().stream()
                         .map(one -> new Plot.Strips.Dot(100 * one.share(), one.outlier(), describe(one, figure)))
                         .toList(),
@@ -118,8 +119,8 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
     }
 
     private Table table(String caption, List<Named> figures) {
-        Table table =
-                new Table(caption, "LRRLL", List.of("Figure", "Machines", "Median", "Unit", "Slowest", "Outliers"));
+        Table table = new Table(
+                caption, "LRRLL", List.of("Figure", "Machines", "Median", "Unit", "Furthest behind", "Outliers"));
         figures.forEach(one -> table.add(
                 one.name,
                 String.valueOf(one.figure.standings().size()),
@@ -133,7 +134,7 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
     }
 
     private String describe(Cohort.Standing standing, Cohort.Distribution figure) {
-        return roll.name(standing.machine()) + ", " + Wording.devices(standing.devices()) + ": "
+        return roll.name(standing.machine()) + ", " + roll.devices(standing.machine(), standing.devices()) + ": "
                 + Wording.figure(standing.value()) + " " + figure.unit();
     }
 

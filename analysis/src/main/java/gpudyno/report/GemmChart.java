@@ -1,5 +1,6 @@
 package gpudyno.report;
 
+import gpudyno.catalog.Ceiling;
 import gpudyno.catalog.Peak;
 import gpudyno.check.Assessment;
 import gpudyno.grouping.Alike;
@@ -8,6 +9,7 @@ import gpudyno.probe.Shape;
 import gpudyno.probe.Unit;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
 import gpudyno.result.Params;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +63,9 @@ record GemmChart(Overlay overlay) {
 
     private Chart chart(Map<String, List<Overlay.Part<Phase>>> types) {
         Table table = new Table(
-                "", "LLLLRRRL", List.of("Type", "Result", "Phase", "Shape", "TFLOPS", "Datasheet", "Share", "Worst"));
+                "",
+                "LLLLRRRRL",
+                List.of("Type", "Result", "Phase", "Shape", "TFLOPS", "Datasheet", "Share", "Ceiling", "Worst"));
         List<Plot.Strips.Row> rows = new ArrayList<>();
         types.forEach((type, parts) -> rows.add(new Plot.Strips.Row(
                 type,
@@ -80,6 +84,8 @@ record GemmChart(Overlay overlay) {
         if (rows.stream().flatMap(row -> row.lanes().stream()).anyMatch(lane -> lane.tick() != null)) {
             legend.add(new Chart.Key("Datasheet, dense", Chart.Mark.TICK));
         }
+        legend.addAll(Labels.ceilings(
+                parts.stream().flatMap(part -> part.layer().kinds().yardstick(part.content().kind).stream())));
         return new Chart(
                 "GEMM by type",
                 "The median of the devices. A burst rests before each sample; a sustained run has no gaps, and only its"
@@ -92,7 +98,10 @@ record GemmChart(Overlay overlay) {
 
     private Plot.Strips.Lane lane(Layer layer, Phase phase, Table table) {
         Alike kind = phase.kind;
-        Optional<Peak> peak = layer.kinds().yardstick(kind).map(Assessment.Yardstick::peak);
+        Optional<Assessment.Yardstick> yardstick = layer.kinds().yardstick(kind);
+        Optional<Peak> peak = yardstick.map(Assessment.Yardstick::peak);
+        Optional<Double> ceiling =
+                yardstick.flatMap(Assessment.Yardstick::ceiling).map(Ceiling::value);
         table.add(
                 phase.type,
                 overlay.own(layer, ""),
@@ -106,6 +115,7 @@ record GemmChart(Overlay overlay) {
                 peak.map(Labels::peak).orElse(""),
                 peak.map(known -> Wording.percent(kind.median() / known.value()))
                         .orElse(""),
+                ceiling.map(Numbers::text).orElse(""),
                 layer.kinds().worst(kind));
         return new Plot.Strips.Lane(
                 layer.colour(),
@@ -113,6 +123,7 @@ record GemmChart(Overlay overlay) {
                 new Plot.Strips.Bar(0, kind.median(), phase.sustained()),
                 null,
                 peak.map(Peak::value).orElse(null),
+                ceiling.orElse(null),
                 List.of(),
                 "");
     }

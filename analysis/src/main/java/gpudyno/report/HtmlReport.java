@@ -46,7 +46,8 @@ public final class HtmlReport {
                     assessment.verdict(),
                     input.result().origin(),
                     Provenance.of(assessment, stated, catalog),
-                    Optional.of(assessment).filter(unused -> count.incrementAndGet() <= MOST_OVERLAID));
+                    Optional.of(assessment).filter(unused -> count.incrementAndGet() <= MOST_OVERLAID),
+                    assessment.result().devices().stream().limit(1).toList());
         }
 
         /** {@code unreadable} has a finding for each file that was left out, and {@code version} is gpudyno's. */

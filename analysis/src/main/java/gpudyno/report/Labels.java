@@ -1,8 +1,12 @@
 package gpudyno.report;
 
 import gpudyno.catalog.Peak;
+import gpudyno.check.Assessment;
 import gpudyno.probe.Unit;
 import gpudyno.result.Numbers;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The words on charts' titles, axes and rules. */
 final class Labels {
@@ -17,6 +21,8 @@ final class Labels {
             case "collective" -> "Collectives";
             case "cpu" -> "Host memory";
             case "launch" -> "Launch cost";
+            case "runtime" -> "The runtime's copy";
+            case "neff" -> "Your kernel";
             default -> family;
         };
     }
@@ -27,5 +33,18 @@ final class Labels {
 
     static String peak(Peak peak) {
         return (peak.derived() ? "~" : "") + Numbers.text(peak.value());
+    }
+
+    /** A key for each kind of engine whose ceiling is drawn. */
+    static List<Chart.Key> ceilings(Stream<Assessment.Yardstick> yardsticks) {
+        return yardsticks
+                .flatMap(known -> known.ceiling().stream())
+                .map(ceiling -> new Chart.Key("Ceiling of the " + ceiling.engineName(), Chart.Mark.CEILING))
+                .distinct()
+                .toList();
+    }
+
+    static String sentences(String... sentences) {
+        return Stream.of(sentences).filter(sentence -> !sentence.isEmpty()).collect(Collectors.joining(" "));
     }
 }

@@ -1,6 +1,7 @@
 package gpudyno.report;
 
 import gpudyno.grouping.Alike;
+import gpudyno.probe.CoreSweep;
 import gpudyno.probe.Wording;
 import gpudyno.result.Origin;
 import java.util.Comparator;
@@ -82,6 +83,7 @@ record MethodTables(Roll roll) {
                 "On the device, with all the work queued before it starts, so that the host's calls do not count";
             case "ungated-events" -> "On the device, but gaps in the host's submission count, so a figure may be low";
             case "host-clock" -> "By the host's clock, from the first call until the work is done";
+            case CoreSweep.TOOL -> "By AWS's tool, of whose table only the sizes and times are used";
             case "jmh" -> "By JMH, in a process that runs nothing else";
             case "model" -> "Nothing was timed: the mock works it out";
             default -> "";

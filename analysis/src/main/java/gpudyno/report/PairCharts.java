@@ -1,6 +1,7 @@
 package gpudyno.report;
 
 import gpudyno.grouping.Alike;
+import gpudyno.grouping.Caveats;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Result;
@@ -77,7 +78,7 @@ record PairCharts(Overlay overlay) {
                         : "");
         return new Chart(
                 overlay.own(layer, kind.name()),
-                note.strip(),
+                Labels.sentences(note.strip(), Caveats.ofRanks(kind.members().stream())),
                 layer.mockWarning(),
                 new Plot.Heat(
                         rows,

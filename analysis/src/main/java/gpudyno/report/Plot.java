@@ -44,6 +44,7 @@ sealed interface Plot {
          * One result's line in a row.
          *
          * @param text what stands beside it
+         * @param ceiling what a chip's engines allow, where that is less than the tick
          * @param note names the flagged dots
          */
         record Lane(
@@ -52,6 +53,7 @@ sealed interface Plot {
                 @Nullable Bar bar,
                 @Nullable Span band,
                 @Nullable Double tick,
+                @Nullable Double ceiling,
                 List<Dot> dots,
                 String note) {
             Lane {

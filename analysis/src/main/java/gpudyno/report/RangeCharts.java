@@ -1,7 +1,10 @@
 package gpudyno.report;
 
+import gpudyno.catalog.Ceiling;
+import gpudyno.catalog.Peaks;
 import gpudyno.check.Assessment;
 import gpudyno.grouping.Alike;
+import gpudyno.grouping.Caveats;
 import gpudyno.grouping.OfProbe;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
@@ -13,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Each figure as a share of its peak, over its healthy range; or in its own unit, where it has no peak. */
 record RangeCharts(Overlay overlay) {
@@ -37,6 +39,10 @@ record RangeCharts(Overlay overlay) {
         Optional<Plot.Span> healthy() {
             return yardstick.flatMap(known -> known.range()
                     .map(range -> new Plot.Span(range.low() * known.basis(), range.high() * known.basis())));
+        }
+
+        Optional<Double> ceiling() {
+            return yardstick.flatMap(Assessment.Yardstick::ceiling).map(Ceiling::value);
         }
 
         String share() {
@@ -83,7 +89,7 @@ record RangeCharts(Overlay overlay) {
         String peak = collective ? "Link, one way" : "Datasheet";
         Table table = new Table(
                 "",
-                "LLRLRRRL",
+                "LLRLRRRRL",
                 List.of(
                         "Figure",
                         "Result",
@@ -91,6 +97,7 @@ record RangeCharts(Overlay overlay) {
                         "Unit",
                         peak,
                         "Share",
+                        "Ceiling",
                         "Healthy",
                         "Evidence",
                         "Worst",
@@ -110,6 +117,7 @@ record RangeCharts(Overlay overlay) {
         if (topic.rated) {
             legend.add(new Chart.Key(peak, Chart.Mark.TICK));
         }
+        legend.addAll(Labels.ceilings(parts.stream().flatMap(part -> part.content().yardstick.stream())));
         if (lanes.stream().flatMap(lane -> lane.dots().stream()).anyMatch(Plot.Strips.Dot::flagged)) {
             legend.add(new Chart.Key("Flagged by the check", Chart.Mark.FLAG));
         }
@@ -131,21 +139,27 @@ record RangeCharts(Overlay overlay) {
         List<Assessment.Yardstick> yardsticks = parts.stream()
                 .flatMap(part -> part.content().yardstick.stream())
                 .toList();
-        return Stream.of(
-                        topic.family.equals("collective")
-                                ? "The best bus bandwidth of each sweep. Reducing in a switch or inside a node can beat the link."
-                                : "",
-                        topic.rated ? "" : "No peak is known for these.",
-                        yardsticks.stream().anyMatch(known -> known.peak().derived())
-                                ? "The catalog lacks this device, so a peak marked ~ is derived from its driver's attributes."
-                                : "",
-                        yardsticks.stream()
-                                        .anyMatch(known ->
-                                                known.basis() < known.peak().value())
-                                ? "The slot is a lesser one than the card's, and the healthy range is the slot's."
-                                : "")
-                .filter(sentence -> !sentence.isEmpty())
-                .collect(Collectors.joining(" "));
+        List<Measurement> figures =
+                parts.stream().map(part -> part.content().kind.first()).toList();
+        boolean collective = topic.family.equals("collective");
+        return Labels.sentences(
+                collective ? "The best bus bandwidth of each sweep." : "",
+                collective && topic.rated ? "Reducing in a switch or inside a node can beat the link." : "",
+                Caveats.ofRanks(figures.stream()),
+                topic.rated ? "" : "No peak is known for these.",
+                yardsticks.stream().anyMatch(known -> known.peak().derived())
+                        ? "The catalog lacks this device, so a peak marked ~ is derived from its driver's attributes."
+                        : "",
+                yardsticks.stream().anyMatch(Assessment.Yardstick::inLesserSlot)
+                        ? "The slot is a lesser one than the card's, and the healthy range is the slot's."
+                        : "",
+                parts.stream()
+                        .flatMap(part -> Caveats.ofCeiling(part.layer().kinds(), part.content().kind))
+                        .distinct()
+                        .collect(Collectors.joining(" ")),
+                topic.rated && figures.stream().anyMatch(one -> Peaks.share(one) < 1)
+                        ? "Some of a chip's cores are held against their part of it."
+                        : "");
     }
 
     private static Plot.Strips.Lane lane(Overlay.Part<Figure> part) {
@@ -160,6 +174,7 @@ record RangeCharts(Overlay overlay) {
                         .map(span -> new Plot.Span(figure.scaled(span.from()), figure.scaled(span.to())))
                         .orElse(null),
                 figure.yardstick.isPresent() ? 100.0 : null,
+                figure.ceiling().map(figure::scaled).orElse(null),
                 dots(layer, kind, figure::scaled),
                 kind.members().size() > 1 || kind.first().devices().size() == 1 ? flagged(layer, kind) : "");
     }
@@ -194,6 +209,7 @@ record RangeCharts(Overlay overlay) {
                 kind.unit(),
                 figure.yardstick.map(known -> Labels.peak(known.peak())).orElse(""),
                 figure.share(),
+                figure.ceiling().map(Numbers::text).orElse(""),
                 figure.healthy()
                         .map(span -> rough(span.from()) + " to " + rough(span.to()))
                         .orElse(""),

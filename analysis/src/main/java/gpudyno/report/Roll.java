@@ -1,12 +1,13 @@
 package gpudyno.report;
 
+import static java.util.Objects.requireNonNull;
+
 import gpudyno.compare.Digest;
-import java.util.Collections;
+import gpudyno.probe.Wording;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -14,10 +15,12 @@ import java.util.stream.IntStream;
 final class Roll {
     private final List<Examined> machines;
     private final IdentityHashMap<Digest, String> names = new IdentityHashMap<>();
-    private final Set<Digest> mocks = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final IdentityHashMap<Digest, Examined> byDigest = new IdentityHashMap<>();
+    private final long mocks;
 
     Roll(List<Examined> machines) {
         this.machines = machines;
+        this.mocks = machines.stream().filter(Examined::mock).count();
         Map<String, Long> labels = machines.stream()
                 .collect(Collectors.groupingBy(machine -> machine.digest().label(), Collectors.counting()));
         Map<String, Integer> uses = new HashMap<>();
@@ -26,9 +29,7 @@ final class Roll {
             String name = labels.getOrDefault(digest.label(), 0L) > 1 ? digest.file() : digest.label();
             int use = uses.merge(name, 1, Integer::sum);
             names.put(digest, use > 1 ? name + " #" + use : name);
-            if (machine.mock()) {
-                mocks.add(digest);
-            }
+            byDigest.put(digest, machine);
         }
     }
 
@@ -38,15 +39,19 @@ final class Roll {
 
     /** Its label, or its file where labels repeat. Beside real machines, a mock says that it is one. */
     String name(Digest machine) {
-        return names.get(machine) + (mock(machine) && mocks.size() < machines.size() ? " (MOCK)" : "");
+        return names.get(machine) + (mock(machine) && mocks < machines.size() ? " (MOCK)" : "");
     }
 
     boolean mock(Digest machine) {
-        return mocks.contains(machine);
+        return requireNonNull(byDigest.get(machine)).mock();
+    }
+
+    String devices(Digest machine, List<Integer> indices) {
+        return Wording.about(requireNonNull(byDigest.get(machine)).firstDevice(), Wording.devices(indices));
     }
 
     boolean anyMock() {
-        return !mocks.isEmpty();
+        return mocks > 0;
     }
 
     boolean tooManyToOverlay() {

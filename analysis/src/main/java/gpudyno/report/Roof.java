@@ -1,5 +1,6 @@
 package gpudyno.report;
 
+import gpudyno.catalog.Peaks;
 import gpudyno.grouping.Alike;
 import gpudyno.grouping.OfProbe;
 import gpudyno.probe.GemmType;
@@ -7,6 +8,7 @@ import gpudyno.probe.Shape;
 import gpudyno.probe.Unit;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
+import gpudyno.result.Params;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -66,6 +68,20 @@ record Roof(GemmType type, Alike memory, Alike gemm, List<Alike> products) imple
     @Override
     public String id() {
         return type.id();
+    }
+
+    /** The type, and the cores where they are not a whole chip's. */
+    String name() {
+        Params params = gemm.first().params();
+        return type.keyword()
+                + (Peaks.share(gemm.first()) < 1
+                        ? " on " + params.count("cores") + " of " + params.count("chip_cores") + " cores"
+                        : "");
+    }
+
+    boolean swept() {
+        return products.stream()
+                .anyMatch(kind -> Alike.onCurve(kind.id(), kind.first().params()));
     }
 
     /** The FLOP per byte at which memory stops being the limit. */

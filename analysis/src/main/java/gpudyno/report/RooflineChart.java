@@ -2,11 +2,11 @@ package gpudyno.report;
 
 import static java.util.Objects.requireNonNull;
 
-import gpudyno.catalog.Peak;
 import gpudyno.check.Assessment;
 import gpudyno.grouping.Alike;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Wording;
+import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** Every type's roof for one result, or one type's for several. */
 record RooflineChart(Overlay overlay) {
@@ -46,7 +47,7 @@ record RooflineChart(Overlay overlay) {
             Layer layer = part.layer();
             Roof roof = part.content();
             int colour = overlay.several() ? layer.colour() : legend.size();
-            String name = overlay.own(layer, roof.type().keyword());
+            String name = overlay.own(layer, roof.name());
             legend.add(new Chart.Key(name, Chart.Mark.CURVE, colour));
             series.add(new Plot.Lines.Series(
                     name + " roof",
@@ -58,14 +59,8 @@ record RooflineChart(Overlay overlay) {
                             roof.memory().median(),
                             roof.gemm().median(),
                             table)));
-            Optional<Double> memory = peak(layer, roof.memory());
-            Optional<Double> gemm = peak(layer, roof.gemm());
-            if (roof.type() == main && memory.isPresent() && gemm.isPresent()) {
-                series.add(new Plot.Lines.Series(
-                        name + " datasheet",
-                        Chart.Mark.DASHED,
-                        colour,
-                        outline(name + " datasheet", "", memory.get(), gemm.get(), table)));
+            if (roof.type() == main) {
+                limit(layer, roof, name, colour, table).ifPresent(series::add);
             }
             series.add(new Plot.Lines.Series(name, Chart.Mark.DOTS, colour, products(layer, roof, table)));
         }
@@ -75,7 +70,10 @@ record RooflineChart(Overlay overlay) {
         return new Chart(
                 "Roofline of one device",
                 "A roof is worked out from the best memory figure and the best GEMM, each the median of the devices."
-                        + " Only the dots are GEMMs that ran; their intensity counts each matrix once.",
+                        + " Only the dots are GEMMs that ran; their intensity counts each matrix once."
+                        + (parts.stream().anyMatch(part -> part.content().swept())
+                                ? " A size sweep runs on one device, and raises no roof."
+                                : ""),
                 Overlay.mockWarning(parts),
                 new Plot.Lines(
                         new Plot.Axis("Arithmetic intensity, FLOP per byte", Plot.Scale.LOG),
@@ -87,12 +85,24 @@ record RooflineChart(Overlay overlay) {
                 table);
     }
 
-    private static Optional<Double> peak(Layer layer, Alike kind) {
-        return layer.kinds()
-                .yardstick(kind)
-                .map(Assessment.Yardstick::peak)
-                .filter(peak -> !peak.derived())
-                .map(Peak::value);
+    /** The datasheet's roof, or the lower one that a Neuron chip's engines allow. */
+    private static Optional<Plot.Lines.Series> limit(Layer layer, Roof roof, String name, int colour, Table table) {
+        List<Assessment.Yardstick> both = Stream.of(roof.memory(), roof.gemm())
+                .flatMap(kind -> layer.kinds().yardstick(kind).stream())
+                .filter(known -> !known.peak().derived())
+                .toList();
+        if (both.size() < 2) {
+            return Optional.empty();
+        }
+        String title = name
+                + (both.stream().anyMatch(known -> known.ceiling().isPresent())
+                        ? " ceiling of the engines"
+                        : " datasheet");
+        return Optional.of(new Plot.Lines.Series(
+                title,
+                Chart.Mark.DASHED,
+                colour,
+                outline(title, "", both.get(0).basis(), both.get(1).basis(), table)));
     }
 
     private static List<Plot.Lines.Point> outline(
@@ -115,7 +125,9 @@ record RooflineChart(Overlay overlay) {
         for (Alike kind : roof.products()) {
             Alike.by(kind.members().stream(), GemmChart::shape)
                     .forEach((shape, own) -> shape.ifPresent(known -> {
-                        String title = Wording.title(own.get(0));
+                        Measurement first = own.get(0);
+                        String title = Wording.title(first)
+                                + (Alike.onCurve(first.id(), first.params()) ? " on " + layer.place(first) : "");
                         points.add(new Plot.Lines.Point(roof.intensity(known), Alike.median(own), title));
                         table.add(
                                 overlay.own(layer, title),

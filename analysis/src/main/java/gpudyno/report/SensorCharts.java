@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.grouping.Alike;
 import gpudyno.probe.GemmType;
-import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
 import gpudyno.result.Telemetry;
@@ -22,7 +21,8 @@ import java.util.stream.Stream;
 
 /** Clocks, power and temperature through a run. A result has a summary for each measurement, and no times. */
 record SensorCharts(Overlay overlay) {
-    private static final Set<String> WITHIN_A_STEP = Set.of("bytes", "sweep", "m", "n", "k", "peer_access");
+
+    private static final Set<String> WITHIN_A_STEP = Set.of("bytes", "m", "n", "k", "peer_access");
 
     /** Where a step has several readings of one device, the one nearest to trouble stands for them. */
     private enum Sensor {
@@ -62,7 +62,10 @@ record SensorCharts(Overlay overlay) {
         Table limits = new Table("What limited the clocks", "L", List.of("Result", "Reason", "On", "During"));
         for (Layer layer : overlay.layers()) {
 
-            List<Alike> steps = Alike.inOrderOfRunning(layer.result(), watched(layer), WITHIN_A_STEP);
+            // A sweep's small operations hardly load the one device that runs them, which would then stand out.
+            Stream<Measurement> loads =
+                    watched(layer).filter(one -> !one.params().is("sweep", true));
+            List<Alike> steps = Alike.inOrderOfRunning(layer.result(), loads, WITHIN_A_STEP);
             Stream.of(Sensor.values())
                     .forEach(sensor -> chart(layer, steps, sensor).ifPresent(charts::add));
             sustained(layer).ifPresent(charts::add);
@@ -108,7 +111,7 @@ record SensorCharts(Overlay overlay) {
         Plot.Lines lines = new Plot.Lines(
                 new Plot.Axis("Step of the run, in order (not time)", Plot.Scale.COUNT),
                 new Plot.Axis(sensor.unit, Plot.Scale.LINEAR),
-                series(byDevice, sensor == Sensor.POWER ? Chart.Mark.DOTS : Chart.Mark.CURVE),
+                series(layer, byDevice, sensor == Sensor.POWER ? Chart.Mark.DOTS : Chart.Mark.CURVE),
                 limits,
                 zones(steps));
         return Optional.of(Chart.of(overlay.own(layer, sensor.title), sensor.note, layer.mockWarning(), lines))
@@ -158,16 +161,23 @@ record SensorCharts(Overlay overlay) {
                             new Plot.Lines(
                                     new Plot.Axis("Sample, in the order taken", Plot.Scale.COUNT),
                                     new Plot.Axis(Labels.axis(kind.unit()), Plot.Scale.LINEAR),
-                                    series(byDevice, Chart.Mark.CURVE),
+                                    series(layer, byDevice, Chart.Mark.CURVE),
                                     List.of(),
                                     List.of()));
                 });
     }
 
-    private static List<Plot.Lines.Series> series(Map<Integer, List<Plot.Lines.Point>> byDevice, Chart.Mark mark) {
+    /** The colours come round again after eight devices, so later ones are dashed. */
+    private static List<Plot.Lines.Series> series(
+            Layer layer, Map<Integer, List<Plot.Lines.Point>> byDevice, Chart.Mark mark) {
         return byDevice.entrySet().stream()
                 .map(entry -> new Plot.Lines.Series(
-                        Wording.devices(List.of(entry.getKey())), mark, entry.getKey(), entry.getValue()))
+                        layer.kinds().devices(List.of(entry.getKey())),
+                        mark == Chart.Mark.CURVE && entry.getKey() >= HtmlReport.MOST_OVERLAID
+                                ? Chart.Mark.DASHED
+                                : mark,
+                        entry.getKey(),
+                        entry.getValue()))
                 .toList();
     }
 
@@ -181,11 +191,12 @@ record SensorCharts(Overlay overlay) {
                 .forEach((reason, own) -> table.add(
                         overlay.own(layer, ""),
                         reason,
-                        Wording.devices(own.stream()
-                                .map(Event::device)
-                                .distinct()
-                                .sorted()
-                                .toList()),
+                        layer.kinds()
+                                .devices(own.stream()
+                                        .map(Event::device)
+                                        .distinct()
+                                        .sorted()
+                                        .toList()),
                         own.stream().map(Event::id).distinct().collect(Collectors.joining(", "))));
     }
 }

@@ -2,6 +2,7 @@ package gpudyno.report;
 
 import gpudyno.catalog.Peak;
 import gpudyno.grouping.Alike;
+import gpudyno.probe.StreamKind;
 import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
@@ -84,17 +85,22 @@ record SizeCharts(Overlay overlay) {
                         zones));
     }
 
-    /** Explains why small buffers beat the datasheet. */
+    /** Explains why small buffers beat the datasheet. All the buffers of an operation must fit together. */
     private static Optional<Plot.Lines.Zone> cache(Layer layer, Alike kind) {
-        long smallest =
+        double smallest = (double)
                 kind.members().stream().mapToLong(SizeCharts::bytes).min().orElseThrow();
+        int buffers = Stream.of(StreamKind.values())
+                .filter(stream -> kind.id().equals("memory." + stream.keyword()))
+                .mapToInt(StreamKind::buffers)
+                .findFirst()
+                .orElse(1);
         return kind.first().devices().stream()
                 .findFirst()
                 .flatMap(layer.result()::device)
                 .map(Device::chip)
-                .filter(chip -> kind.first().family().equals("memory") && chip.l2Bytes() > smallest)
-                .map(chip ->
-                        new Plot.Lines.Zone("Fits in L2", new Plot.Span((double) smallest, (double) chip.l2Bytes())));
+                .map(chip -> (double) chip.l2Bytes() / buffers)
+                .filter(largest -> kind.first().family().equals("memory") && largest > smallest)
+                .map(largest -> new Plot.Lines.Zone("Fits in L2", new Plot.Span(smallest, largest)));
     }
 
     /** A rule for each peak that any of them was held against. It names its results unless it holds for all. */

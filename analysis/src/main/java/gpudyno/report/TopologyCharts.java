@@ -47,9 +47,10 @@ record TopologyCharts(Overlay overlay) {
                     .forEach((facts, alike) -> devices.add(Stream.concat(
                                     Stream.of(
                                             overlay.own(layer, ""),
-                                            Wording.devices(alike.stream()
-                                                    .map(Device::index)
-                                                    .toList())),
+                                            layer.kinds()
+                                                    .devices(alike.stream()
+                                                            .map(Device::index)
+                                                            .toList())),
                                     facts.stream())
                             .toArray(String[]::new)));
             Map<String, List<Link>> kinds = Alike.by(
@@ -66,7 +67,7 @@ record TopologyCharts(Overlay overlay) {
                         String.valueOf(alike.size()),
                         Wording.some(
                                 alike.stream()
-                                        .map(link -> Wording.devices(link.devices()))
+                                        .map(link -> layer.kinds().devices(link.devices()))
                                         .toList(),
                                 "; ")));
             } else if (!kinds.isEmpty()) {
@@ -95,13 +96,13 @@ record TopologyCharts(Overlay overlay) {
                     blamed.contains(Set.copyOf(link.devices())) ? Chart.Mark.THICK : key.mark(),
                     key.colour(),
                     nvlinks(link) > 0 && key.colour() == 0 && kinds.size() > 1 ? 3 : 1,
-                    Wording.devices(link.devices()) + ": " + name)));
+                    layer.kinds().devices(link.devices()) + ": " + name)));
         });
         List<Plot.Wiring.Vertex> vertices = result.devices().stream()
                 .map(device -> new Plot.Wiring.Vertex(
                         device.index(),
                         blamed.contains(Set.of(device.index())),
-                        Wording.devices(List.of(device.index())) + ": " + device.model()))
+                        layer.kinds().devices(List.of(device.index())) + ": " + device.model()))
                 .toList();
         if (vertices.stream().anyMatch(Plot.Wiring.Vertex::flagged)) {
             legend.add(new Chart.Key("Device with a finding", Chart.Mark.FRAME));
@@ -113,7 +114,7 @@ record TopologyCharts(Overlay overlay) {
         result.devices().forEach(device -> numbers.put(device.index(), String.valueOf(device.index())));
         return new Chart(
                 overlay.own(layer, "Routes between devices"),
-                "A line is a route that the pair can use, directly or through switches. ",
+                "A line is a route that the pair can use, directly or through switches.",
                 layer.mockWarning(),
                 new Plot.Wiring(vertices, edges),
                 legend,

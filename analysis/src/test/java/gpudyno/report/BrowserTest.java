@@ -61,7 +61,7 @@ class BrowserTest {
     static Stream<List<Result>> inputs() {
         return Stream.of(
                 List.of(Pages.FULL),
-                List.of(Pages.measured(), Pages.neuron(), Pages.hostOnly()),
+                List.of(Pages.measured(), Pages.NEURON, Pages.hostOnly()),
                 List.of(Logs.read(Logs.P2P, Logs.TOPOLOGY)),
                 List.of(MockRuns.quick("3xt4", 1, "corrupt:2")),
                 Pages.fleet(9));
@@ -115,6 +115,19 @@ class BrowserTest {
         double zero = centres.get(0).asDouble();
         assertThat((centres.get(2).asDouble() - zero) / (centres.get(1).asDouble() - zero))
                 .isCloseTo(4636.26 / 4800, within(0.005));
+    }
+
+    @Test
+    void aCeilingIsDrawnWhereItsAxisSays() throws IOException {
+        open(List.of(MockRuns.quick("inf2.xlarge", 1)), DESKTOP);
+        JsonNode centres = browser.evaluate("""
+                (plot => [...[...plot.querySelectorAll('text')].filter(text => ['0', '100'].includes(text.textContent)),
+                          [...plot.querySelectorAll('path[fill*=text]')].find(shape => shape.getBBox().height < 4)]
+                    .map(shape => shape.getBoundingClientRect()).map(box => box.x + box.width / 2))
+                (document.querySelector('.plot'))""");
+        double zero = centres.get(0).asDouble();
+        assertThat((centres.get(2).asDouble() - zero) / (centres.get(1).asDouble() - zero))
+                .isCloseTo(544.0 / 820, within(0.005));
     }
 
     @Test

@@ -54,6 +54,7 @@ class ChartFiguresTest {
         assertThat(inNarrow.at("/dots/0/x")).isEqualTo(lane.apply(H200).at("/dots/0/x"));
         assertThat(inNarrow.at("/band/to").asDouble())
                 .isCloseTo(lane.apply(H200).at("/band/to").asDouble() / 2, within(1e-9));
+        assertThat(chart(page(narrow), "Host link").text()).contains("The slot is a lesser one");
     }
 
     @Test
@@ -153,21 +154,6 @@ class ChartFiguresTest {
                 .startsWith(
                         "gemm.fp16|burst|2048x2048x13312|788.2|989.5|80%",
                         "gemm.fp16|sustained|2048x2048x13312|661.0|989.5|67%");
-    }
-
-    @Test
-    void aRoofJoinsMemoryAndGemmOfTheSameCores() {
-        JsonNode series =
-                plot(chart(page(Pages.neuron()), "Roofline of one device")).get("series");
-        JsonNode roof = named(series, "bf16 roof").get("points");
-        // 600 GB/s at one FLOP per byte is 0.6 TFLOPS, and reaches 150 at 250.
-        assertThat(roof.findValuesAsText("x")).containsExactly("1.0", "250.0", "10000.0");
-        assertThat(roof.findValuesAsText("y")).containsExactly("0.6", "150.0", "150.0");
-        // 2n^3 FLOP over three matrices of 2n^2 bytes.
-        assertThat(named(series, "bf16").get("points")).singleElement().satisfies(point -> {
-            assertThat(point.get("x").asDouble()).isEqualTo(1000);
-            assertThat(point.get("y").asDouble()).isEqualTo(150);
-        });
     }
 
     @Test

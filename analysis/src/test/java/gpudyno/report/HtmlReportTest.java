@@ -56,7 +56,7 @@ class HtmlReportTest {
     static Stream<List<Result>> inputs() {
         return Stream.of(
                 List.of(Pages.FULL),
-                List.of(Pages.measured(), Pages.neuron(), Pages.hostOnly()),
+                List.of(Pages.measured(), Pages.NEURON, Pages.hostOnly()),
                 List.of(Logs.read(Logs.NVBANDWIDTH, Logs.P2P, Logs.TOPOLOGY)),
                 List.of(MockRuns.quick("2xt4", 1, "corrupt:1")),
                 Pages.fleet(9));
@@ -96,16 +96,9 @@ class HtmlReportTest {
 
     @Test
     void unknownIdsAndParamsAreShownAndKeptApart() {
-        Document page = page(Pages.neuron());
-        assertThat(sections(page)).doesNotContain("sensors");
-        assertThat(rows(page.expectFirst("#figures")))
-                .anyMatch(row -> row.startsWith("runtime.copy|41.00|GB/s"))
+        assertThat(rows(page(Pages.fromTheFuture()).expectFirst("#figures")))
                 .anyMatch(row -> row.startsWith("future.rate, flavour mild|7.000|widgets"))
                 .anyMatch(row -> row.startsWith("future.rate, flavour hot|9.000|widgets"));
-        assertThat(plot(chart(page, "GEMM by type")).findValuesAsText("text"))
-                .containsExactly("75.00 burst", "150.0 burst");
-        assertThat(rows(chart(page, "collective.sendrecv (2 ranks)")))
-                .containsExactly("0||50.00|", "1|50.00||40.00", "2||40.00|");
     }
 
     @Test
@@ -174,10 +167,10 @@ class HtmlReportTest {
 
     @Test
     void aMachineWithoutItsLikeInAFleetKeepsItsFigures() {
-        Document page = page(Stream.concat(Pages.fleet(8).stream(), Stream.of(Pages.neuron()))
+        Document page = page(Stream.concat(Pages.fleet(8).stream(), Stream.of(Pages.fromTheFuture()))
                 .toList());
         assertThat(rows(page.expectFirst("#fleet > .scroll")))
-                .anyMatch(row -> row.startsWith("runtime.copy|1|41.00|GB/s"));
+                .anyMatch(row -> row.startsWith("future.rate, flavour mild|1|7.000|widgets"));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import gpudyno.Logs;
 import gpudyno.MockRuns;
 import gpudyno.importing.Inputs;
@@ -20,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,6 +37,9 @@ final class Pages {
 
     /** Eight GPUs, of which the fourth and the link between the first two are slow. */
     static final Result FULL = MockRuns.run("p5.48xlarge", Profile.FULL, 1, "slow-gpu:3:0.85", "slow-link:0-1:0.5");
+
+    /** Sixteen chips, of which the fourth is slow. */
+    static final Result NEURON = MockRuns.quick("trn1.32xlarge", 2, "slow-gpu:3:0.8");
 
     private Pages() {}
 
@@ -72,26 +78,25 @@ final class Pages {
                 .toList();
     }
 
-    /** Made up: three chips without telemetry, measured on one core and on both, with ids that have no peak. */
-    static Result neuron() {
-        Stream<String> figures = Stream.of(
-                figure("memory.triad", "0", 300, "GB/s", "'cores': 1"),
-                figure("memory.triad", "0", 600, "GB/s", "'cores': 2"),
-                figure("gemm.bf16", "0", 75, "TFLOPS", "'cores': 1, 'phase': 'burst', 'm': 3000, 'n': 3000, 'k': 3000"),
-                figure(
-                        "gemm.bf16",
-                        "0",
-                        150,
-                        "TFLOPS",
-                        "'cores': 2, 'phase': 'burst', 'm': 3000, 'n': 3000, 'k': 3000"),
-                figure("runtime.copy", "0", 41, "GB/s", ""),
-                figure("future.rate", "1", 7, "widgets", "'flavour': 'mild'"),
-                figure("future.rate", "1", 9, "widgets", "'flavour': 'hot'"),
-                figure("collective.sendrecv", "0, 1", 5, "GB/s", "'bytes': 1024, 'ranks': 2, 'nodes': 1"),
-                figure("collective.sendrecv", "0, 1", 50, "GB/s", "'bytes': 1073741824, 'ranks': 2, 'nodes': 1"),
-                figure("collective.sendrecv", "1, 2", 4, "GB/s", "'bytes': 1024, 'ranks': 2, 'nodes': 1"),
-                figure("collective.sendrecv", "1, 2", 40, "GB/s", "'bytes': 1073741824, 'ranks': 2, 'nodes': 1"));
-        return madeUp(3, "trainium1", figures);
+    /** Ids, params and a unit that no version knows. */
+    static Result fromTheFuture() {
+        return madeUp(
+                2,
+                "l4",
+                Stream.of(
+                        figure("future.rate", "1", 7, "widgets", "'flavour': 'mild'"),
+                        figure("future.rate", "1", 9, "widgets", "'flavour': 'hot'")));
+    }
+
+    /** The result after a change to its measurements. */
+    static Result edited(Result result, Consumer<ArrayNode> change) {
+        JsonNode document = Json.MAPPER.valueToTree(result);
+        change.accept((ArrayNode) document.get("measurements"));
+        return MockRuns.edited(result, unused -> document.toString());
+    }
+
+    static Result without(Result result, Predicate<JsonNode> unwanted) {
+        return edited(result, all -> all.removeIf(unwanted));
     }
 
     static Result hostOnly() {

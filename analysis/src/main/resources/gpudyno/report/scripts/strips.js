@@ -40,6 +40,11 @@
       lane.bar && box(pixel(lane.bar.from), pixel(lane.bar.to), 12, { fill: colour, opacity: lane.bar.pale ? 0.4 : 1 }),
       usual.length > 1 && box(pixel(usual[0].x), pixel(usual.at(-1).x), 1, { fill: colour }),
       lane.tick && box(pixel(lane.tick) - 1, pixel(lane.tick) + 1, 14, { fill: css("text") }),
+      ...(lane.ceiling ? [-5, 0, 5] : []).map((dy) => ({
+        type: "rect",
+        shape: { x: pixel(lane.ceiling) - 1, y: y + dy - 1.5, width: 2, height: 3 },
+        style: { fill: css("text") },
+      })),
       {
         type: "text",
         style: { ...FONT, x: width, y, text: lane.text, align: "right", verticalAlign: "middle", fill: css("text") },
