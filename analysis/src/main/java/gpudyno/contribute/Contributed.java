@@ -73,8 +73,8 @@ public final class Contributed {
         LlmAnalysisConfig config = summary.configs().stream()
                 .filter(kept -> kept.gpus() == gpus)
                 .findFirst()
-                .orElseThrow(() ->
-                        new InputException(summary.id() + " has no config for " + gpus + " GPUs; --gpus can be "
+                .orElseThrow(() -> new InputException(
+                        summary.id() + " has no config for " + gpus + summary.worded(" GPUs; --gpus can be ")
                                 + summary.configs().stream()
                                         .map(kept -> String.valueOf(kept.gpus()))
                                         .collect(Collectors.joining(", "))));
@@ -87,6 +87,6 @@ public final class Contributed {
         return Optional.ofNullable(request.stated().networkGbPerSecond())
                 .map(config::withNetwork)
                 .orElse(config)
-                .export(request.name().orElse(summary.configName(config)), remarks);
+                .export(request.name().orElse(summary.configName(config)), remarks, summary::worded);
     }
 }

@@ -25,7 +25,9 @@ record Entry(Result result, Summary summary) {
         LlmAnalysisConfig config = summary.configOfAll();
         return Map.of(
                 RESULT, Json.pretty(result),
-                CONFIG, config.export(summary.configName(config), List.of()).text(),
+                CONFIG,
+                        config.export(summary.configName(config), List.of(), summary::worded)
+                                .text(),
                 SUMMARY, Json.pretty(summary),
                 PAGE, page(config));
     }
@@ -37,7 +39,7 @@ record Entry(Result result, Summary summary) {
                         + ".")
                 .table(
                         "LR",
-                        List.of("Figure", "Slowest GPU, pair or group"),
+                        List.of("Figure", summary.worded("Slowest GPU, pair or group")),
                         summary.figures().stream()
                                 .map(figure -> List.of(figure.title(), figure.text()))
                                 .toList())

@@ -6,6 +6,8 @@ import gpudyno.catalog.Catalog;
 import gpudyno.check.Checker;
 import gpudyno.export.Headline;
 import gpudyno.export.LlmAnalysisConfig;
+import gpudyno.neurontools.ChipModel;
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Origin;
@@ -74,6 +76,11 @@ record Summary(
 
     static String model(Device device) {
         return requireNonNullElse(device.accelerator(), device.model());
+    }
+
+    /** Our own words, with chips for GPUs where it has those. */
+    String worded(String text) {
+        return ChipModel.named(accelerator).isPresent() ? Wording.ofChips(text) : text;
     }
 
     LlmAnalysisConfig configOfAll() {

@@ -1,5 +1,6 @@
 package gpudyno.export;
 
+import gpudyno.catalog.Accelerator;
 import gpudyno.catalog.Peaks;
 import gpudyno.probe.GemmType;
 import gpudyno.result.Json;
@@ -78,7 +79,7 @@ final class Calculon {
 
     /** Element-wise work runs on the FP32 units, whatever type is stored. Memory bounds it long before they do. */
     private Map<String, Object> vector(Set<String> types) {
-        Sourced rate = Figures.needed(
+        Sourced rate = figures.needed(
                 "FP32 GEMM", "gemm.fp32", figures.tflops(GemmType.FP32).or(this::fp32OfUnlistedGpu));
         origins.put("vector", rate.noting("the FP32 rate stands for every type and size"));
         Map<String, Object> processor =
@@ -110,7 +111,8 @@ final class Calculon {
         Sourced rate = link.orElse(Sourced.placeholder(1, "not measured, and unused without a capacity"));
         Sourced capacity = link.flatMap(any -> figures.observed().hostGib())
                 .map(gib -> gib.sharedBy(subject.gpusOfNode()))
-                .orElse(Sourced.placeholder(0, "the host is unknown; 0 turns offloading off"));
+                .orElse(Sourced.placeholder(
+                        0, "the host's memory or its pinned copies are unknown; 0 turns offloading off"));
         Curve swept = Curve.swept(subject, "host.h2d", "GB/s").slowerOf(Curve.swept(subject, "host.d2h", "GB/s"));
         return memory(
                 origins.put("mem2.GiB", capacity),
@@ -124,7 +126,7 @@ final class Calculon {
             flat.add(key);
             return Curve.flat(rate.value());
         }
-        origins.put(key, rate.noting("curve from a sweep of " + swept.rates().size() + " sizes"));
+        origins.put(key, rate.noting("curve from a sweep of " + swept.rates().size() + " sizes on the first GPU"));
         return swept.endingIn(rate.value(), mainWork);
     }
 
@@ -162,7 +164,9 @@ final class Calculon {
         List<String> remarks = new ArrayList<>();
         if (!figures.peak() && !flat.isEmpty()) {
             remarks.add("These curves are flat, so their small operations come out too fast: " + String.join(", ", flat)
-                    + ". On a GPU, `gpudyno run --profile full` sweeps the sizes of all but float32.");
+                    + (subject.accelerator().filter(Accelerator::neuron).isPresent()
+                            ? ". No run sweeps them on these chips."
+                            : ". `gpudyno run --profile full` sweeps the sizes of all but float32."));
         }
         if (origins.fields().stream().anyMatch(field -> field.origin().contains(Observations.ONLY_BURST))) {
             remarks.add(

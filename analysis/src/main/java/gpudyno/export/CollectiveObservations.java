@@ -121,7 +121,8 @@ record CollectiveObservations(Subject subject, Catalog catalog) {
     }
 
     private static Stream<Sweep> sweeps(Result result, CollectiveKind kind) {
-        return Sweep.in(result).stream().filter(sweep -> Picks.usable(sweep.best(), kind.id(), "GB/s"));
+        return Sweep.in(result).stream()
+                .filter(sweep -> Picks.usable(sweep.best(), kind.id(), "GB/s") && Picks.ofWholeDevices(sweep, result));
     }
 
     private long nodes(Sweep sweep) {

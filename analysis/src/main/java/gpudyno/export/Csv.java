@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Peaks;
+import gpudyno.probe.Wording;
 import gpudyno.result.Cause;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
@@ -17,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -55,7 +57,8 @@ record Csv(ExportRequest request, Catalog catalog) {
                 .toList());
         for (Result result : request.results()) {
             Peaks peaks = new Peaks(catalog, result);
-            result.measurements().forEach(measurement -> rows.add(row(result, measurement, peaks, params)));
+            String noun = Wording.about(result.devices(), "GPU").toLowerCase(Locale.ROOT);
+            result.measurements().forEach(measurement -> rows.add(row(result, measurement, noun, peaks, params)));
         }
         try {
             // Quoting all text keeps it in one cell where a spreadsheet splits at semicolons too.
@@ -70,7 +73,8 @@ record Csv(ExportRequest request, Catalog catalog) {
         }
     }
 
-    private static List<Object> row(Result result, Measurement measurement, Peaks peaks, List<String> params) {
+    private static List<Object> row(
+            Result result, Measurement measurement, String noun, Peaks peaks, List<String> params) {
         Optional<Spread> spread = Optional.ofNullable(measurement.spread());
         Map<String, Object> values = measurement.params().asMap();
         Stream<Optional<?>> fixed = Stream.of(
@@ -84,7 +88,7 @@ record Csv(ExportRequest request, Catalog catalog) {
                 Optional.of(measurement.id()),
                 // Bare numbers with commas or dashes between them would be read as a number or a date.
                 Optional.of(measurement.devices().stream()
-                        .map(device -> "gpu" + device)
+                        .map(device -> noun + device)
                         .collect(Collectors.joining(" "))),
                 Optional.of(measurement.status().keyword()),
                 Optional.ofNullable(measurement.value()),

@@ -126,10 +126,10 @@ record Figures(
         return measured.flatMap(part -> peak.map(whole -> part.value() / whole.value()));
     }
 
-    static Sourced needed(String what, String prefix, Optional<Sourced> field) {
-        return field.orElseThrow(() ->
-                new NothingToExport(what + " was not measured, and the catalog lacks this GPU; use a result that has "
-                        + prefix + ", or name the model with --gpu"));
+    Sourced needed(String what, String prefix, Optional<Sourced> field) {
+        return field.orElseThrow(() -> new NothingToExport(
+                subject.worded(what + " was not measured, and the catalog lacks this GPU; use a result that has "
+                        + prefix + ", or name the model with --gpu")));
     }
 
     private Optional<Sourced> ratedNetwork() {

@@ -54,7 +54,9 @@ public record Headline(String title, double value, String unit) {
                 .map(model -> model.getValue() + " x " + model.getKey())
                 .collect(Collectors.joining(" and "));
         long nodes = result.devices().stream().map(Device::node).distinct().count();
-        return (devices.isEmpty() ? "a host without accelerators" : devices)
+        boolean hostAlone =
+                result.measurements().stream().allMatch(one -> one.family().equals("cpu"));
+        return (!devices.isEmpty() ? devices : hostAlone ? "a host without accelerators" : "unnamed devices")
                 + (nodes > 1 ? " on " + nodes + " nodes" : "")
                 + (result.instance() == null ? "" : " (" + result.instance() + ")");
     }
@@ -80,6 +82,7 @@ public record Headline(String title, double value, String unit) {
                         && sweep.best().figure() > 0
                         && sweep.best().params().count("nodes") > 0
                         && !sweep.ofPair()
+                        && Picks.ofWholeDevices(sweep, result)
                         && sweep.levelledOff())
                 .collect(Collectors.toMap(
                         sweep -> Wording.title(sweep.best()),

@@ -12,6 +12,7 @@ import gpudyno.result.InputException;
 import gpudyno.result.PcieLink;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An instance type's hardware as a Markdown table, in which every figure says how it is counted and who states it. */
 final class InstanceProfile {
@@ -43,9 +44,10 @@ final class InstanceProfile {
         this.observed = figures.observed();
         this.machine = figures.subject()
                 .machine()
-                .orElseThrow(() -> new NothingToExport("the catalog lacks this GPU; name the model with --gpu"));
+                .orElseThrow(() -> new NothingToExport(
+                        figures.subject().worded("the catalog lacks this GPU; name the model with --gpu")));
         this.chip = machine.accelerator();
-        this.table = new ProfileTable(machine, catalog);
+        this.table = new ProfileTable(machine, figures.subject()::worded, catalog);
     }
 
     Export export() {
@@ -83,6 +85,7 @@ final class InstanceProfile {
                 Quantity.MEMORY_REPORTED,
                 observed.memoryGib().map(gib -> Sourced.derived(gib.value() * 1024, "the driver's total")));
         table.total(Quantity.MEMORY_BANDWIDTH, observed.memoryBandwidth());
+        table.total(Quantity.DMA_BANDWIDTH, Optional.empty());
     }
 
     private void compute() {
@@ -101,6 +104,8 @@ final class InstanceProfile {
                 table.sparse(type, factor);
             }
         }
+        Stream.of(Quantity.TENSOR_ENGINES_FP32, Quantity.TENSOR_ENGINES_BF16, Quantity.TENSOR_ENGINES_FP8)
+                .forEach(ceiling -> table.total(ceiling, Optional.empty()));
     }
 
     private void hostLink() {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +38,12 @@ public record LlmAnalysisConfig(int gpus, List<Field> fields) {
                         .toList());
     }
 
-    /** With the remarks between the fields' origins and the steps that install it. */
-    public Export export(String name, List<String> remarks) {
+    /** With the remarks between the fields' origins and the steps that install it. {@code wording} may call GPUs chips. */
+    public Export export(String name, List<String> remarks, UnaryOperator<String> wording) {
         return new Export(
                 text(Subject.checkedName(name)),
                 Stream.of(
-                                Origins.table(name, gpus, fields),
+                                Origins.table(name, gpus, fields, wording),
                                 remarks,
                                 Origins.unmeasured(fields),
                                 List.of("", NO_FLAGS),

@@ -5,27 +5,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Peak;
-import gpudyno.catalog.Peaks;
-import gpudyno.check.Checker;
+import gpudyno.check.Assessment;
 import gpudyno.check.Sweep;
-import gpudyno.probe.Unit;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.Caveats;
+import gpudyno.grouping.Kinds;
+import gpudyno.importing.Inputs;
 import gpudyno.probe.Wording;
 import gpudyno.result.Finding;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
 import gpudyno.result.Origin;
-import gpudyno.result.Params;
 import gpudyno.result.Result;
-import gpudyno.result.Spread;
 import gpudyno.verdict.Verdict;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Each result's verdict and figures, short enough for a pull request: sweeps are summed up or left out. */
 final class MarkdownReport {
@@ -48,10 +47,12 @@ final class MarkdownReport {
                 page.block("> **MOCK:** these figures are simulated, not measured.");
             }
             page.block("Machine: " + Markdown.text(Headline.machine(result)) + ".");
-            verdict(Checker.check(result, request.stated(), catalog));
+            Kinds kinds = new Kinds(
+                    Assessment.of(new Inputs.Input(result, Optional.empty()), request.stated(), false, catalog));
+            verdict(kinds.assessment().verdict());
             String heading = mock ? "Mock" : result.origin() == Origin.IMPORTED ? "Imported" : "Measured";
-            figures(result, heading);
-            collectives(result, heading);
+            figures(kinds, heading);
+            collectives(kinds, heading);
             versions(result);
         }
         return new Export(page.toString(), request.mockNote());
@@ -71,77 +72,64 @@ final class MarkdownReport {
         }
     }
 
-    private void figures(Result result, String heading) {
-        Peaks peaks = new Peaks(catalog, result);
-        List<List<String>> rows = result.measurements().stream()
-                .filter(one -> one.ok() && !one.family().equals("collective"))
-                .filter(one -> !Picks.swept(one.params()) && !one.id().equals("memory.latency"))
-                .collect(Collectors.groupingBy(
-                        one -> List.of(one.id(), what(one), requireNonNull(one.unit()), peak(one, peaks)),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values()
-                .stream()
-                .map(alike -> row(alike, peak(alike.get(0), peaks)))
+    private void figures(Kinds kinds, String heading) {
+        List<Alike> shown = kinds.headlines().stream()
+                .filter(kind -> !kind.first().family().equals("collective"))
+                .flatMap(kind -> kinds.byYardstick(kind).stream())
                 .toList();
-        page.table("LLRLRRL", List.of("Probe", "What", heading, "Unit", "Peak", "Share", "Worst"), rows);
-        if (!rows.isEmpty()) {
-            page.block("Medians over the devices. GB is 10^9 bytes, and TFLOPS are dense.");
+        page.table(
+                "LRLRRL",
+                List.of("Figure", heading, "Unit", "Peak", "Share", "Worst"),
+                shown.stream().map(kind -> row(kinds, kind)).toList());
+        if (!shown.isEmpty()) {
+            page.block(Stream.concat(
+                            Stream.of("Medians over the devices. GB is 10^9 bytes, and TFLOPS are dense."),
+                            shown.stream()
+                                    .flatMap(kind -> Caveats.ofCeiling(kinds, kind))
+                                    .distinct())
+                    .collect(Collectors.joining(" ")));
         }
     }
 
-    /** Some of a chip's cores are not held against the whole chip's datasheet. */
-    private static Optional<Peak> peak(Measurement measurement, Peaks peaks) {
-        return peaks.of(measurement).filter(any -> Picks.wholeDevice(measurement.params()));
-    }
-
-    private static String what(Measurement measurement) {
-        Params params = measurement.params();
-        String kind = Wording.kind(measurement);
-        return Picks.wholeDevice(params)
-                ? kind
-                : kind + " (" + params.count("cores") + " of " + params.count("chip_cores") + " cores)";
-    }
-
-    private static List<String> row(List<Measurement> alike, Optional<Peak> peak) {
-        Measurement first = alike.get(0);
-        double median =
-                Spread.of(alike.stream().map(Measurement::figure).toList()).median();
-        Comparator<Measurement> rising = Comparator.comparingDouble(Measurement::figure);
-        Measurement worst = Collections.min(alike, Unit.lowerIsBetter(first.unit()) ? rising.reversed() : rising);
+    private static List<String> row(Kinds kinds, Alike kind) {
+        Optional<Peak> peak = kinds.yardstick(kind).map(Assessment.Yardstick::peak);
         return List.of(
-                Markdown.text(first.id()),
-                Markdown.text(what(first)),
-                Wording.figure(median),
-                Markdown.text(requireNonNull(first.unit())),
+                Markdown.text(kind.name()),
+                Wording.figure(kind.median()),
+                Markdown.text(kind.unit()),
                 peak.map(known -> (known.derived() ? "about " : "") + Numbers.text(known.value()))
                         .orElse(""),
-                peak.map(known -> Wording.percent(median / known.value())).orElse(""),
-                alike.size() > 1 ? Wording.figure(worst.figure()) + " on " + Wording.devices(worst.devices()) : "");
+                peak.map(known -> Wording.percent(kind.median() / known.value()))
+                        .orElse(""),
+                Markdown.text(kinds.worst(kind)));
     }
 
-    /** Of the many pairs of nodes in a job, the slowest stands for all. */
-    private void collectives(Result result, String heading) {
-        Map<List<Object>, Sweep> shown = new LinkedHashMap<>();
-        for (Sweep sweep : Sweep.in(result)) {
-            shown.merge(
-                    List.of(Wording.title(sweep.best()), sweep.ofPair() ? "pair" : shown.size()),
-                    sweep,
-                    BinaryOperator.minBy(
-                            Comparator.comparingDouble(pair -> pair.best().figure())));
-        }
+    private void collectives(Kinds kinds, String heading) {
+        Map<Measurement, String> sizes = new HashMap<>();
+        kinds.sweeps().forEach(alike -> alike.forEach(sweep -> sizes.put(sweep.best(), bestSize(sweep))));
         page.table(
-                "LLRR",
-                List.of("Collective", "On", heading + " bus bandwidth, GB/s", "Best at"),
-                shown.values().stream()
-                        .map(sweep -> List.of(
-                                Markdown.text(sweep.best().id()),
-                                Markdown.text(Wording.kind(sweep.best()))
-                                        + (sweep.ofPair() ? ", the slowest pair" : ""),
-                                Wording.figure(sweep.best().figure()),
-                                Numbers.bytes(sweep.best().params().count("bytes"))
-                                        + (sweep.levelledOff() ? "" : ", still rising")))
+                "LRRL",
+                List.of("Collective", heading + " bus bandwidth, GB/s", "Best at", "Worst"),
+                kinds.collectives().stream()
+                        .map(kind -> List.of(
+                                Markdown.text(kind.name())
+                                        + (kind.members().size() > 1
+                                                ? ", median of "
+                                                        + kind.members().size()
+                                                : ""),
+                                Wording.figure(kind.median()),
+                                requireNonNull(sizes.get(kind.middle())),
+                                Markdown.text(kinds.worst(kind))))
                         .toList());
+        Optional.of(Caveats.ofRanks(sizes.keySet().stream()))
+                .filter(text -> !text.isEmpty())
+                .ifPresent(page::block);
+    }
+
+    private static String bestSize(Sweep sweep) {
+        String caveat =
+                sweep.bestBySize().size() == 1 ? ", the only size" : sweep.levelledOff() ? "" : ", still rising";
+        return Numbers.bytes(sweep.best().params().count("bytes")) + caveat;
     }
 
     /** The libraries' folders would only tell the reader a user's name. */

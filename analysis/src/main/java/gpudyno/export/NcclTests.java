@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.check.Sweep;
+import gpudyno.grouping.Alike;
 import gpudyno.importing.NcclTypes;
 import gpudyno.probe.CollectiveKind;
+import gpudyno.probe.CoreSweep;
 import gpudyno.result.Cause;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
@@ -15,7 +17,6 @@ import gpudyno.result.Params;
 import gpudyno.result.Result;
 import gpudyno.result.Status;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,8 @@ final class NcclTests {
     private static final String LABELS = "%12s  %12s  %8s  %6s  %6s";
     private static final String HALF = "  %7s  %6s  %6s  %6s";
 
+    private static final String HALVED = "Warning: sizes without a figure both out of place and in place are left out.";
+
     private final ExportRequest request;
     private final StringBuilder text = new StringBuilder();
     private final Set<String> notes = new LinkedHashSet<>();
@@ -40,6 +43,10 @@ final class NcclTests {
 
     Export export() {
         for (Result result : request.results()) {
+            if (result.measurements().stream().anyMatch(CoreSweep::gave)) {
+                throw new NothingToExport("a table of nccl-tests needs each size both out of place and in place, and"
+                        + " nccom-test on Neuron chips times it once; `export csv` has those figures");
+            }
             Sweep.bySweep(result.measurements().stream().filter(row -> row.status() != Status.SKIPPED)).stream()
                     .filter(rows -> request.gpus()
                             .map(ranks -> rows.get(0).params().count("ranks") == ranks)
@@ -47,7 +54,14 @@ final class NcclTests {
                     .filter(rows -> request.collective()
                             .map(name -> plain(name).equals(plain(rows.get(0).id())))
                             .orElse(true))
+                    .map(this::printable)
+                    .filter(rows -> !rows.isEmpty())
                     .forEach(rows -> table(result, rows));
+        }
+        if (text.isEmpty() && notes.contains(HALVED)) {
+            throw new NothingToExport(
+                    "no size has a figure both out of place and in place, as a table of nccl-tests needs;"
+                            + " `export csv` has the figures");
         }
         if (text.isEmpty()) {
             throw new NothingToExport("no " + request.collective().orElse("collective") + " was measured"
@@ -60,6 +74,26 @@ final class NcclTests {
     /** Takes all_reduce, AllReduce, all-reduce, all_reduce_perf and the id alike. */
     private static String plain(String name) {
         return name.toLowerCase(Locale.ROOT).replaceAll("^collective\\.|_perf$|[^a-z]", "");
+    }
+
+    /** Parsers take both halves of a row for numbers, so a size that has only one is left out, of the average too. */
+    private List<Measurement> printable(List<Measurement> rows) {
+        Map<Params, List<Measurement>> sizes = bySize(rows);
+        List<Measurement> kept = rows.stream()
+                .filter(row -> !row.ok() || requireNonNull(sizes.get(size(row))).size() > 1)
+                .toList();
+        if (kept.size() < rows.size()) {
+            notes.add(HALVED);
+        }
+        return kept;
+    }
+
+    private static Map<Params, List<Measurement>> bySize(List<Measurement> rows) {
+        return Alike.by(rows.stream().filter(Measurement::ok), NcclTests::size);
+    }
+
+    private static Params size(Measurement row) {
+        return row.params().without(Set.of("in_place"));
     }
 
     private void table(Result result, List<Measurement> rows) {
@@ -77,12 +111,7 @@ final class NcclTests {
         line("#" + " ".repeat(62) + "out-of-place" + " ".repeat(23) + "in-place");
         heading(List.of("size", "count", "type", "redop", "root"), List.of("time", "algbw", "busbw", "#wrong"));
         heading(List.of("(B)", "(elements)", "", "", ""), List.of("(us)", "(GB/s)", "(GB/s)", ""));
-        rows.stream()
-                .filter(Measurement::ok)
-                .collect(Collectors.groupingBy(
-                        row -> row.params().without(Set.of("in_place")), LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .forEach(this::row);
+        bySize(rows).values().forEach(this::row);
         footer(rows);
         line("# Collective test concluded: " + program);
         line("");
@@ -122,14 +151,9 @@ final class NcclTests {
                         .substring(1));
     }
 
-    /** Parsers take both halves of a row for numbers, so a size that has only one is left out. */
     private void row(List<Measurement> halves) {
         Params params = halves.get(0).params();
         long bytes = params.count("bytes");
-        if (halves.size() < 2) {
-            notes.add("Warning: sizes without a figure both out of place and in place are left out.");
-            return;
-        }
         String type = params.text("dtype").orElse("float");
         long parts = CollectiveKind.ofId(halves.get(0).id())
                 .map(kind -> kind.parts(params.count("ranks")))

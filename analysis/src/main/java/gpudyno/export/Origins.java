@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Collects where each value of a config came from, and tells the user. */
@@ -62,7 +63,7 @@ final class Origins {
     List<String> notes(String name, List<String> remarks, List<String> usage) {
         return Stream.of(
                         subject.request().mockNote(),
-                        table(name, subject.gpus(), fields),
+                        table(name, subject.gpus(), fields, subject::worded),
                         remarks,
                         doubts(),
                         unmeasured(fields),
@@ -72,9 +73,9 @@ final class Origins {
                 .toList();
     }
 
-    static List<String> table(String name, int gpus, List<Field> fields) {
+    static List<String> table(String name, int gpus, List<Field> fields, UnaryOperator<String> wording) {
         return Stream.concat(
-                        Stream.of(name + ", for " + gpus + (gpus == 1 ? " GPU:" : " GPUs:")),
+                        Stream.of(name + ", for " + gpus + wording.apply(gpus == 1 ? " GPU:" : " GPUs:")),
                         fields.stream().map(Field::line))
                 .toList();
     }
@@ -89,7 +90,9 @@ final class Origins {
     private BigDecimal put(String key, BigDecimal value, Sourced field) {
         boolean simulated = subject.mock() && field.basis() == Sourced.Basis.MEASURED;
         fields.add(new Field(
-                key, value, field.basis().keyword() + (simulated ? " (mock)" : "") + ": " + field.explanation()));
+                key,
+                value,
+                field.basis().keyword() + (simulated ? " (mock)" : "") + ": " + subject.worded(field.explanation())));
         return value;
     }
 

@@ -1,10 +1,14 @@
 package gpudyno.export;
 
+import gpudyno.catalog.Peaks;
 import gpudyno.check.Sweep;
+import gpudyno.probe.CollectiveKind;
 import gpudyno.probe.CoreSweep;
+import gpudyno.result.Device;
 import gpudyno.result.InputException;
 import gpudyno.result.Measurement;
 import gpudyno.result.Params;
+import gpudyno.result.Result;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -27,11 +31,7 @@ final class Picks {
             throw new InputException(
                     "a result gives " + id + " in " + measurement.unit() + ", but its unit is " + unit);
         }
-        return measurement.figure() > 0 && wholeDevice(measurement.params());
-    }
-
-    static boolean wholeDevice(Params params) {
-        return params.count("cores") >= params.count("chip_cores");
+        return measurement.figure() > 0 && Peaks.share(measurement) >= 1;
     }
 
     /** A point of a size sweep belongs to a curve, and is never the device's figure. */
@@ -51,6 +51,21 @@ final class Picks {
     /** A copy between GPUs by the route that a program gets. */
     static boolean defaultRoute(Params params) {
         return !params.is("peer_requested", false);
+    }
+
+    /**
+     * Whether a collective tells what whole devices do. Among Neuron cores, one on only some of a chip's does not, and
+     * nor does a send, whose figure is that of a single core.
+     */
+    static boolean ofWholeDevices(Sweep sweep, Result result) {
+        Measurement best = sweep.best();
+        return !CoreSweep.gave(best)
+                || (!best.id().equals(CollectiveKind.SENDRECV.id())
+                        && sweep.ranks()
+                                >= best.devices().stream()
+                                        .flatMap(index -> result.device(index).map(Device::neuron).stream())
+                                        .mapToInt(Device.Neuron::logicalCores)
+                                        .sum());
     }
 
     /** The devices that took part in a collective. On Neuron its ranks are cores, of which a chip has several. */

@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,11 +22,13 @@ final class ProfileTable {
     private record Row(String name, String perChip, String perInstance, String measured, String source) {}
 
     private final Machine machine;
+    private final UnaryOperator<String> wording;
     private final Catalog catalog;
     private final List<Row> rows = new ArrayList<>();
     private final List<String> cited = new ArrayList<>();
 
-    ProfileTable(Machine machine, Catalog catalog) {
+    ProfileTable(Machine machine, UnaryOperator<String> wording, Catalog catalog) {
+        this.wording = wording;
         this.machine = machine;
         this.catalog = catalog;
     }
@@ -98,18 +101,15 @@ final class ProfileTable {
         Function<Row, List<String>> cells = row -> measuredHeading.isPresent()
                 ? List.of(row.name, row.perChip, row.perInstance, row.measured, row.source)
                 : List.of(row.name, row.perChip, row.perInstance, row.source);
-        Row headings = new Row(
-                "Figure",
-                machine.accelerator().neuron() ? "Per chip" : "Per GPU",
-                "Whole machine",
-                measuredHeading.orElse(""),
-                "Source");
+        Row headings =
+                new Row("Figure", wording.apply("Per GPU"), "Whole machine", measuredHeading.orElse(""), "Source");
         page.table(
                 measuredHeading.isPresent() ? "LRRLL" : "LRRL",
                 cells.apply(headings),
                 rows.stream().map(cells).toList());
-        measuredHeading.ifPresent(heading -> page.block(
-                heading + " figures are those of one GPU, pair or group: the slowest. Two-way adds both directions."));
+        measuredHeading.ifPresent(heading -> page.block(heading
+                + wording.apply(
+                        " figures are those of one GPU, pair or group: the slowest. Two-way adds both directions.")));
         page.block(IntStream.range(0, cited.size())
                 .mapToObj(i -> (i + 1) + ". " + catalog.source(cited.get(i)))
                 .collect(Collectors.joining("\n")));
@@ -131,11 +131,11 @@ final class ProfileTable {
         return machine.accelerator().figures().stream().filter(figure -> quantities.contains(figure.quantity()));
     }
 
-    private static String cell(Optional<Sourced> measured, String unit) {
+    private String cell(Optional<Sourced> measured, String unit) {
         return measured.map(figure -> (unit.equals("MiB")
                                 ? String.valueOf(Math.round(figure.value()))
                                 : Wording.figure(figure.value()))
-                        + " " + unit + " (" + Markdown.text(figure.explanation()) + ")")
+                        + " " + unit + " (" + Markdown.text(wording.apply(figure.explanation())) + ")")
                 .orElse("");
     }
 

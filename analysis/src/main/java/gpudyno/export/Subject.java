@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import gpudyno.catalog.Accelerator;
 import gpudyno.catalog.Catalog;
 import gpudyno.catalog.Machine;
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.InputException;
 import gpudyno.result.Origin;
@@ -100,6 +101,16 @@ record Subject(ExportRequest request, List<Result> results, Optional<Machine> ma
 
     Optional<Accelerator> accelerator() {
         return machine.map(Machine::accelerator);
+    }
+
+    /** Our own words about it, with chips for GPUs where it has those. Not for a user's text. */
+    String worded(String text) {
+        return accelerator().filter(Accelerator::neuron).isPresent()
+                ? Wording.ofChips(text)
+                : results.stream()
+                        .findFirst()
+                        .map(result -> Wording.about(result.devices(), text))
+                        .orElse(text);
     }
 
     /** The GPUs of one result that the config is for. */

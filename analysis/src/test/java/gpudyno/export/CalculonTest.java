@@ -142,14 +142,4 @@ class CalculonTest {
         assertThat(gbPerSecond(system.get("mem1"), 1)).isEqualTo(3350);
         assertThat(seconds(system.at("/networks/0"), "all_gather", 9e11, 2)).isCloseTo(1, withinPercentage(0.1));
     }
-
-    @Test
-    void onlyAWholeNeuronChipsOwnFiguresAreTakenAndItsAllReduceKeepsItsTime() {
-        JsonNode system = system(Exports.TRAINIUMS);
-        assertThat(gbPerSecond(system.get("mem1"), 1e9)).isCloseTo(2000, withinPercentage(0.01));
-        assertThat(tflops(system, "float16", 8000)).isCloseTo(500, withinPercentage(0.01));
-        assertThat(system.at("/gpudyno/matrix.bfloat16").asText()).contains("NOT MEASURED");
-        assertThat(system.at("/gpudyno/matrix.float32").asText()).contains("NOT MEASURED");
-        assertThat(seconds(system.at("/networks/0"), "all_reduce", 4e9, 2)).isCloseTo(0.04, withinPercentage(0.1));
-    }
 }

@@ -104,4 +104,18 @@ class CollectiveExportsTest {
                 .isInstanceOf(NothingToExport.class)
                 .hasMessageContaining("no collective was measured on 8 GPUs");
     }
+
+    @Test
+    void aSizeWithOneHalfEntersNeitherTheTableNorItsAverage() {
+        String whole = Exports.figure("collective.all_reduce", "0, 1", 10, "\"bytes\": 64, \"in_place\": true");
+        Result mixed = Exports.result(Exports.H100S
+                .replaceFirst("]}$", "," + whole + "," + whole.replace("true", "false") + "]}")
+                .replace("\"ranks\": 2, ", ""));
+        assertThat(export(ExportFormat.NCCL_TESTS, mixed, null, false, null).text())
+                .containsOnlyOnce("Avg bus bandwidth")
+                .contains("Avg bus bandwidth    : 10\n");
+        assertThatThrownBy(() -> Exports.of(ExportFormat.NCCL_TESTS, Exports.H100S))
+                .isInstanceOf(NothingToExport.class)
+                .hasMessageContaining("no size has a figure both");
+    }
 }

@@ -2,6 +2,8 @@ package gpudyno.export;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import gpudyno.Logs;
+import gpudyno.MockRuns;
+import gpudyno.probe.Profile;
 import gpudyno.result.Json;
 import gpudyno.result.Result;
 import gpudyno.result.ResultReader;
@@ -44,23 +46,8 @@ final class Exports {
                     collective("all_gather", 5_000_000_000L, 250, 0.01))
             + "]}";
 
-    /** Two Trainium2 chips, of whose figures only the triad and the sustained FP16 are a whole chip's own. */
-    static final String TRAINIUMS = """
-            {"schema_version": 1, "origin": "measured",
-             "devices": [{"index": 0, "accelerator": "trainium2"}, {"index": 1, "accelerator": "trainium2"}],
-             "measurements": [
-            """
-            + String.join(
-                    ",",
-                    figure("memory.triad", "0", 2000, "\"cores\": 4, \"chip_cores\": 4"),
-                    figure("memory.triad", "1", 600, "\"cores\": 1, \"chip_cores\": 4"),
-                    figure("runtime.copy", "0", 30, ""),
-                    figure("gemm.fp16", "0", 500, "\"phase\": \"sustained\", \"cores\": 4, \"chip_cores\": 4"),
-                    figure("gemm.bf16", "0", 140, "\"phase\": \"sustained\", \"cores\": 1, \"chip_cores\": 4"),
-                    figure("gemm.fp32", "0", 20, "\"phase\": \"sustained\", \"library\": \"neff\""),
-                    collective("all_reduce", 4_000_000_000L, 175, 0.04)
-                            .replace("\"ranks\": 2", "\"ranks\": 8, \"library\": \"nccom-test\""))
-            + "]}";
+    /** Sixteen chips of four cores. */
+    static final Result TRAINIUMS = MockRuns.run("trn2.48xlarge", Profile.FULL, 1);
 
     private Exports() {}
 

@@ -3,6 +3,8 @@ package gpudyno.export;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
@@ -73,8 +75,8 @@ class TablesTest {
                 .containsSubsequence(
                         "### gpudyno: node-7",
                         "**Verdict: ",
-                        "| memory.read | kernel | 3015 | GB/s | 3350 | 90% |",
-                        "| collective.all_reduce | 2 ranks | 500.0 |",
+                        "| memory.read (kernel) | 3015 | GB/s | 3350 | 90% |",
+                        "| collective.all_reduce (2 ranks) | 500.0 |",
                         "nccl 2.27.3")
                 .doesNotContain("500x500", "/home/ann");
         assertThat(Exports.of(ExportFormat.MARKDOWN, MockRuns.quick("4xt4", 1, "slow-gpu:2:0.5"))
@@ -90,9 +92,33 @@ class TablesTest {
     }
 
     @Test
-    void markdownHoldsNoSingleCoreAgainstTheChipsPeak() {
-        assertThat(Exports.of(ExportFormat.MARKDOWN, Exports.TRAINIUMS).text())
-                .contains("(1 of 4 cores) | 140.0 | TFLOPS |  |  |", "| 500.0 | TFLOPS | 667 | 75% |");
+    void noTableTakesAPointOfASweepForTheDevicesFigure() {
+        Result full = MockRuns.run("2xl4", Profile.FULL, 1);
+        Result unswept = MockRuns.edited(full, text -> {
+            JsonNode document = Exports.json(text);
+            ((ArrayNode) document.get("measurements"))
+                    .removeIf(one -> one.at("/params/sweep").asBoolean());
+            return document.toString();
+        });
+        for (ExportFormat format :
+                List.of(ExportFormat.MARKDOWN, ExportFormat.INSTANCE_PROFILE, ExportFormat.LLM_ANALYSIS)) {
+            assertThat(Exports.of(format, full).text())
+                    .isEqualTo(Exports.of(format, unswept).text());
+        }
+        assertThat(Exports.of(ExportFormat.PROMETHEUS, full)
+                        .text()
+                        .lines()
+                        .filter(line -> line.contains("sweep=\"true\"")))
+                .hasSize(full.measurements().size() - unswept.measurements().size())
+                .noneMatch(line -> line.startsWith("gpudyno_peak_ratio"));
+    }
+
+    @Test
+    void markdownGivesGpusThatChoseOtherShapesOneRow() {
+        String other = Exports.figure("gemm.bf16", "1", 790, "\"m\": 9, \"n\": 9, \"k\": 9, \"phase\": \"burst\"");
+        assertThat(Exports.of(ExportFormat.MARKDOWN, Exports.H100S.replaceFirst("]}$", "," + other + "]}"))
+                        .text())
+                .contains("| gemm.bf16 (burst) | 800.0 | TFLOPS | 989.4 | 81% | 790.0 on GPU 1 |");
     }
 
     @Test
@@ -132,7 +158,9 @@ class TablesTest {
                 MockRuns.run("2xb200", Profile.FULL, 1),
                 labelled(HOSTILE),
                 Logs.read(Logs.NVBANDWIDTH),
-                Exports.result(Exports.TRAINIUMS.replace("\"library\"", "\"le\": 1, \"Odd key\": 2, \"library\"")));
+                MockRuns.edited(
+                        MockRuns.quick("inf2.24xlarge", 2),
+                        text -> text.replace("\"library\"", "\"le\": 1, \"Odd key\": 2, \"library\"")));
         Process promtool = new ProcessBuilder(System.getProperty("promtool"), "check", "metrics")
                 .redirectInput(Files.writeString(folder.resolve("gpudyno.prom"), export.text())
                         .toFile())
