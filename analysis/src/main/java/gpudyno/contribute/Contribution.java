@@ -50,8 +50,11 @@ public record Contribution(Result result, List<String> unlisted) {
         requireFigures(result, source);
         List<String> impossible = new Physics(result, catalog).objections();
         if (!impossible.isEmpty()) {
-            throw new InputException(source + " has a physically impossible figure: " + Wording.some(impossible, "; ")
-                    + ". Check that the GPU is named rightly, and measure again");
+            throw new InputException(source + " has a physically impossible figure: "
+                    + Wording.about(
+                            result.devices(),
+                            Wording.some(impossible, "; ")
+                                    + ". Check that the GPU is named rightly, and measure again"));
         }
         return new Contribution(result, scrubber.unlisted());
     }
@@ -79,7 +82,7 @@ public record Contribution(Result result, List<String> unlisted) {
         if (result.origin() == Origin.MOCK) {
             return Optional.of("its origin says so");
         }
-        if (result.software().values().stream().anyMatch(text -> text != null && text.matches("mock|.*-stand-in"))) {
+        if (result.software().values().stream().anyMatch(text -> text != null && text.matches("mock|.*stand-in"))) {
             return Optional.of("its software is the mock backend or the stand-ins");
         }
         return Optional.of("the mock's model timed it")
@@ -88,19 +91,25 @@ public record Contribution(Result result, List<String> unlisted) {
     }
 
     private static void requireFigures(Result result, String source) {
-        if (result.devices().isEmpty()
-                || result.measurements().stream()
-                        .noneMatch(one -> one.ok() && !one.family().equals("cpu"))) {
+        if (result.measurements().stream()
+                .noneMatch(one -> one.ok() && !one.family().equals("cpu"))) {
             throw new NothingToExport(source + " has no figure of an accelerator; measure one with `gpudyno run`");
         }
+        if (result.devices().isEmpty()) {
+            throw new InputException(source + " does not say on which devices it was measured; import it with its"
+                    + " command line above it, or with the output of `nvidia-smi topo -m` or `neuron-ls`");
+        }
         if (result.devices().stream().anyMatch(device -> device.accelerator() == null && device.name() == null)) {
-            throw new InputException(source + " does not name its GPU in a form that can be kept; give --gpu ID");
+            throw new InputException(source
+                    + Wording.about(
+                            result.devices(), " does not name each GPU in a form that can be kept; give --gpu ID"));
         }
         Set<List<Object>> seen = new HashSet<>();
         for (Measurement one : result.measurements()) {
             if (!seen.add(List.of(one.id(), one.devices(), one.params()))) {
                 throw new InputException(source + " has two figures of " + one.id() + " on "
-                        + Wording.devices(one.devices()) + " that no kept field tells apart");
+                        + Wording.about(result.devices(), Wording.devices(one.devices()))
+                        + " that no kept field tells apart");
             }
         }
     }

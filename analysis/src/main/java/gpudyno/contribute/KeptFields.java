@@ -168,7 +168,7 @@ final class KeptFields {
         keep(params, Rule.matching("copy|chase|host|device|copy-call"), "method");
         keep(params, Rule.matching("cublaslt|cublas|neuronx-cc|nccom-test|model"), "library");
         keep(params, Rule.matching("burst|sustained"), "phase");
-        keep(params, Rule.text(NcclTypes.BYTES::containsKey).or(Rule.matching("(fp|bf)(8|16|32)")), "dtype");
+        keep(params, Rule.text(NcclTypes.BYTES::containsKey).or(Rule.matching("(fp|bf|u?int)(8|16|32)")), "dtype");
         keep(params, Rule.matching("sum|prod|min|max|avg|mulsum|none"), "op");
         keep(
                 params,

@@ -110,10 +110,14 @@ final class Physics {
         double ways = measurement.id().endsWith(".bidir") ? 2 : 1;
         return switch (measurement.family()) {
             case "memory" ->
-                memory(device).map(rate -> rate * (measurement.params().is("sweep", true) ? CACHE_SPEEDUP : 1));
+                memory(device)
+                        .map(rate -> rate
+                                * (measurement.params().is("sweep", true) ? CACHE_SPEEDUP : Peaks.share(measurement)));
+            case "runtime" -> memory(device);
             case "gemm" -> gemm(measurement, device);
             case "neff" -> peaks.of(measurement).map(Peak::value);
-            case "host" -> peaks.hostLink(device).map(link -> ways * link.value());
+            case "host" ->
+                peaks.hostLink(device).map(link -> ways * link.value()).or(() -> memory(device));
             case "p2p" ->
                 peaks.of(measurement).map(Peak::value).or(() -> links(device).map(rate -> ways * rate));
             // Where the switch reduces, a GPU sends its buffer once, but bus bandwidth counts it twice.

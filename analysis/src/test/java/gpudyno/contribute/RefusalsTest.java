@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import gpudyno.Logs;
 import gpudyno.MockRuns;
+import gpudyno.export.Headline;
 import gpudyno.export.NothingToExport;
 import gpudyno.probe.Profile;
 import gpudyno.result.InputException;
@@ -40,6 +41,9 @@ class RefusalsTest {
         ObjectNode standIn = H100S.deepCopy();
         standIn.withObjectProperty("software").put("driver", "575.0-stand-in");
         assertRefused(standIn, "the stand-ins");
+        ObjectNode neuronStandIn = Samples.quick("inf2.xlarge", 1);
+        neuronStandIn.withObjectProperty("software").put("neuronx-cc", "0.1+stand-in");
+        assertRefused(neuronStandIn, "the stand-ins");
     }
 
     @ParameterizedTest
@@ -106,5 +110,22 @@ class RefusalsTest {
     void aResultWithoutAFigureHasNothingToContribute() {
         assertThatThrownBy(() -> Samples.contribution(H100S.deepCopy().without("measurements")))
                 .isInstanceOf(NothingToExport.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"memory.triad, 500, 410", "runtime.copy, 900, 820", "host.h2d, 900, 820"})
+    void aChipsFigureIsHeldAgainstTheCoresThatRan(String id, double impossible, String limit) {
+        ObjectNode result = Samples.quick("inf2.xlarge", 1);
+        Samples.first(result, id).put("value", impossible);
+        assertRefused(result, "on chip 0", "gives " + limit + " at most", "the chip is named rightly");
+    }
+
+    @Test
+    void aLogThatNamesNoDeviceIsToldWhatItLacks() {
+        JsonNode log = Samples.tree("""
+                {"schema_version": 1, "origin": "imported", "devices": [],
+                 "measurements": [{"id": "collective.unknown", "status": "ok", "value": 50, "unit": "GB/s"}]}""");
+        assertRefused(log, "does not say on which devices");
+        assertThat(Headline.machine(Samples.result(log))).isEqualTo("unnamed devices");
     }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import gpudyno.Logs;
 import gpudyno.MockRuns;
+import gpudyno.export.ExportRequest;
 import gpudyno.probe.Profile;
 import gpudyno.result.Host;
 import gpudyno.result.Json;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -125,7 +127,7 @@ class ScrubbingTest {
         Scrubber scrubber = new Scrubber(Logs.CATALOG);
         Stream.of(
                         MockRuns.run("2xb200", Profile.FULL, 1),
-                        MockRuns.run("trn2.3xlarge", Profile.FULL, 1),
+                        MockRuns.run("inf2.24xlarge", Profile.FULL, 1),
                         Logs.read(Logs.NCCL),
                         Logs.read(Logs.P2P, Logs.NVBANDWIDTH, Logs.TOPOLOGY))
                 .forEach(result -> scrubber.scrub(Json.MAPPER.valueToTree(result)));
@@ -172,5 +174,19 @@ class ScrubbingTest {
                  "measurements": [{"id": "runtime.copy", "value": 9, "unit": "GB/s", "params": {"cores": 1, "chip_cores": 4, "library": "neuronx-cc"}}],
                  "findings": []}""");
         assertThat((JsonNode) new Scrubber(Logs.CATALOG).scrub(neuron)).isEqualTo(neuron);
+    }
+
+    @Test
+    void anEntryOfChipsSpeaksOfChips() {
+        Contribution contribution = Samples.contribution(Samples.quick("trn1.32xlarge", 1));
+        Entry entry = Entry.of(contribution.stem(), contribution, Logs.CATALOG);
+        ExportRequest all = new ExportRequest(
+                List.of(), Stated.NOTHING, Optional.empty(), false, Optional.empty(), Optional.empty());
+        assertThat(entry.files().get(Entry.PAGE)).contains("on 16 chips").doesNotContainPattern("\\bGPUs?\\b");
+        assertThat(new Contributed(List.of(entry.summary()))
+                        .llmAnalysis(contribution.stem(), all)
+                        .notes()
+                        .get(0))
+                .endsWith("for 16 chips:");
     }
 }

@@ -44,6 +44,21 @@ class SharingIT {
                 .isEqualTo("l4-x1-g6.xlarge");
     }
 
+    @Test
+    void aRunOnTheNeuronStandInsIsRefusedWithItsOriginEditedAndHasNoUnlistedField() throws Exception {
+        product.onNeuronStandIns("chips=2");
+        product.measure(0, "--backend=neuron", "--only=gemm.bf16,host.h2d,runtime,collective");
+        String edited = product.read("result.json").replace("\"origin\": \"mock\"", "\"origin\": \"measured\"");
+        Files.writeString(product.folder.resolve("edited.json"), edited);
+        assertThat(product.run("contribute", "edited.json").err()).contains("is a mock result", "the stand-ins");
+
+        Files.writeString(
+                product.folder.resolve("disguised.json"), edited.replace("0.1+stand-in", "2.19.8089.0+8ab9f450"));
+        Product.Outcome added = product.run("contribute", "disguised.json");
+        assertThat(added.err()).isEmpty();
+        assertThat(added.exit()).isZero();
+    }
+
     static List<Path> entries() throws IOException {
         try (Stream<Path> entries = Files.list(Path.of("../results"))) {
             return entries.filter(Files::isDirectory).sorted().limit(1).toList();
