@@ -11,6 +11,7 @@ import gpudyno.result.Stated;
 import gpudyno.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -32,6 +33,11 @@ public final class Checker {
         return check(inputs, stated, strict, catalog, (node, notes) -> {});
     }
 
+    /** One result, leniently. */
+    public static Verdict check(Result result, Stated stated, Catalog catalog) {
+        return check(List.of(new Inputs.Input(result, Optional.empty())), stated, false, catalog);
+    }
+
     /** {@code witness} sees each result once the rules have judged it. */
     static Verdict check(
             List<Inputs.Input> inputs,
@@ -50,7 +56,7 @@ public final class Checker {
                     .map(finding ->
                             finding.file() == null ? finding.at(input.file().orElse(null), null) : finding)
                     .forEach(finding -> findings.add(located(finding, result).withLabel(result.label())));
-            remarks.addAll(notes.remarks());
+            notes.remarks().forEach(remark -> remarks.add(Wording.about(result.devices(), remark)));
             if (inputs.size() > 1 && notes.judged() == 0) {
                 remarks.add("nothing was judged for " + input.file().orElse("the logs"));
             }

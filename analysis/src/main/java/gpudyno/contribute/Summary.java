@@ -6,7 +6,8 @@ import gpudyno.catalog.Catalog;
 import gpudyno.check.Checker;
 import gpudyno.export.Headline;
 import gpudyno.export.LlmAnalysisConfig;
-import gpudyno.importing.Inputs;
+import gpudyno.neurontools.ChipModel;
+import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Finding;
 import gpudyno.result.Origin;
@@ -45,8 +46,7 @@ record Summary(
     }
 
     static Summary of(String id, Result result, Catalog catalog) {
-        Verdict verdict =
-                Checker.check(List.of(new Inputs.Input(result, Optional.empty())), Stated.NOTHING, false, catalog);
+        Verdict verdict = Checker.check(result, Stated.NOTHING, catalog);
         Device first = result.devices().get(0);
         long gpus = result.devices().stream()
                 .filter(device -> device.node() == first.node())
@@ -76,6 +76,11 @@ record Summary(
 
     static String model(Device device) {
         return requireNonNullElse(device.accelerator(), device.model());
+    }
+
+    /** Our own words, with chips for GPUs where it has those. */
+    String worded(String text) {
+        return ChipModel.named(accelerator).isPresent() ? Wording.ofChips(text) : text;
     }
 
     LlmAnalysisConfig configOfAll() {

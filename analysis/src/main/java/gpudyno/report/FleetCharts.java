@@ -2,6 +2,8 @@ package gpudyno.report;
 
 import gpudyno.compare.Cohort;
 import gpudyno.compare.Digest;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.Names;
 import gpudyno.probe.Wording;
 import gpudyno.result.Spread;
 import java.util.ArrayList;
@@ -88,7 +90,7 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
             legend.add(new Chart.Key("Outlier", Chart.Mark.FLAG));
         }
         return new Chart(
-                Names.family(family) + ": " + cohort.members().size() + " machines of " + cohort.description(),
+                Labels.family(family) + ": " + cohort.members().size() + " machines of " + cohort.description(),
                 "",
                 Chart.mockWarning(cohort.members().stream().map(roll::mock).toList()),
                 new Plot.Strips(new Plot.Axis("Speed, % of the fleet's median", Plot.Scale.AROUND), rows),
@@ -105,6 +107,7 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
                 new Plot.Strips.Bar(shares.p25(), shares.p75(), true),
                 null,
                 100.0,
+                null,
                 figure.standings().stream()
                         .map(one -> new Plot.Strips.Dot(100 * one.share(), one.outlier(), describe(one, figure)))
                         .toList(),
@@ -116,8 +119,8 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
     }
 
     private Table table(String caption, List<Named> figures) {
-        Table table =
-                new Table(caption, "LRRLL", List.of("Figure", "Machines", "Median", "Unit", "Slowest", "Outliers"));
+        Table table = new Table(
+                caption, "LRRLL", List.of("Figure", "Machines", "Median", "Unit", "Furthest behind", "Outliers"));
         figures.forEach(one -> table.add(
                 one.name,
                 String.valueOf(one.figure.standings().size()),
@@ -131,7 +134,7 @@ record FleetCharts(Roll roll, List<Cohort> cohorts) {
     }
 
     private String describe(Cohort.Standing standing, Cohort.Distribution figure) {
-        return roll.name(standing.machine()) + ", " + Wording.devices(standing.devices()) + ": "
+        return roll.name(standing.machine()) + ", " + roll.devices(standing.machine(), standing.devices()) + ": "
                 + Wording.figure(standing.value()) + " " + figure.unit();
     }
 

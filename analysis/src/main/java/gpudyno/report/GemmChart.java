@@ -1,11 +1,15 @@
 package gpudyno.report;
 
+import gpudyno.catalog.Ceiling;
 import gpudyno.catalog.Peak;
 import gpudyno.check.Assessment;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.OfProbe;
 import gpudyno.probe.Shape;
 import gpudyno.probe.Unit;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
 import gpudyno.result.Params;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +23,7 @@ import java.util.stream.Stream;
 record GemmChart(Overlay overlay) {
 
     /** One phase of a type, whose name tells it from the same type on other devices or cores. */
-    private record Phase(String type, String name, Alike kind) implements Overlay.OfProbe {
+    private record Phase(String type, String name, Alike kind) implements OfProbe {
         @Override
         public String id() {
             return kind.id();
@@ -36,7 +40,8 @@ record GemmChart(Overlay overlay) {
     }
 
     private static List<Phase> phases(Layer layer) {
-        Stream<Measurement> products = layer.figures()
+        Stream<Measurement> products = layer.kinds()
+                .figures()
                 .filter(one -> one.family().equals("gemm")
                         && Unit.TFLOPS.symbol().equals(one.unit())
                         && !Alike.onCurve(one.id(), one.params()));
@@ -58,7 +63,9 @@ record GemmChart(Overlay overlay) {
 
     private Chart chart(Map<String, List<Overlay.Part<Phase>>> types) {
         Table table = new Table(
-                "", "LLLLRRRL", List.of("Type", "Result", "Phase", "Shape", "TFLOPS", "Datasheet", "Share", "Worst"));
+                "",
+                "LLLLRRRRL",
+                List.of("Type", "Result", "Phase", "Shape", "TFLOPS", "Datasheet", "Share", "Ceiling", "Worst"));
         List<Plot.Strips.Row> rows = new ArrayList<>();
         types.forEach((type, parts) -> rows.add(new Plot.Strips.Row(
                 type,
@@ -77,6 +84,8 @@ record GemmChart(Overlay overlay) {
         if (rows.stream().flatMap(row -> row.lanes().stream()).anyMatch(lane -> lane.tick() != null)) {
             legend.add(new Chart.Key("Datasheet, dense", Chart.Mark.TICK));
         }
+        legend.addAll(Labels.ceilings(
+                parts.stream().flatMap(part -> part.layer().kinds().yardstick(part.content().kind).stream())));
         return new Chart(
                 "GEMM by type",
                 "The median of the devices. A burst rests before each sample; a sustained run has no gaps, and only its"
@@ -89,7 +98,10 @@ record GemmChart(Overlay overlay) {
 
     private Plot.Strips.Lane lane(Layer layer, Phase phase, Table table) {
         Alike kind = phase.kind;
-        Optional<Peak> peak = layer.yardstick(kind).map(Assessment.Yardstick::peak);
+        Optional<Assessment.Yardstick> yardstick = layer.kinds().yardstick(kind);
+        Optional<Peak> peak = yardstick.map(Assessment.Yardstick::peak);
+        Optional<Double> ceiling =
+                yardstick.flatMap(Assessment.Yardstick::ceiling).map(Ceiling::value);
         table.add(
                 phase.type,
                 overlay.own(layer, ""),
@@ -100,16 +112,18 @@ record GemmChart(Overlay overlay) {
                         .distinct()
                         .collect(Collectors.joining(", ")),
                 Wording.figure(kind.median()),
-                peak.map(Names::peak).orElse(""),
+                peak.map(Labels::peak).orElse(""),
                 peak.map(known -> Wording.percent(kind.median() / known.value()))
                         .orElse(""),
-                FigureTables.worst(layer, kind));
+                ceiling.map(Numbers::text).orElse(""),
+                layer.kinds().worst(kind));
         return new Plot.Strips.Lane(
                 layer.colour(),
                 (Wording.figure(kind.median()) + " " + phase.name).strip(),
                 new Plot.Strips.Bar(0, kind.median(), phase.sustained()),
                 null,
                 peak.map(Peak::value).orElse(null),
+                ceiling.orElse(null),
                 List.of(),
                 "");
     }

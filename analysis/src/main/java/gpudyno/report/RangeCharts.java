@@ -1,6 +1,11 @@
 package gpudyno.report;
 
+import gpudyno.catalog.Ceiling;
+import gpudyno.catalog.Peaks;
 import gpudyno.check.Assessment;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.Caveats;
+import gpudyno.grouping.OfProbe;
 import gpudyno.probe.Wording;
 import gpudyno.result.Measurement;
 import gpudyno.result.Numbers;
@@ -11,14 +16,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Each figure as a share of its peak, over its healthy range; or in its own unit, where it has no peak. */
 record RangeCharts(Overlay overlay) {
     /** What one chart holds. */
     private record Topic(String family, String unit, boolean rated) {}
 
-    private record Figure(Alike kind, Optional<Assessment.Yardstick> yardstick) implements Overlay.OfProbe {
+    private record Figure(Alike kind, Optional<Assessment.Yardstick> yardstick) implements OfProbe {
         @Override
         public String id() {
             return kind.id();
@@ -35,6 +39,10 @@ record RangeCharts(Overlay overlay) {
         Optional<Plot.Span> healthy() {
             return yardstick.flatMap(known -> known.range()
                     .map(range -> new Plot.Span(range.low() * known.basis(), range.high() * known.basis())));
+        }
+
+        Optional<Double> ceiling() {
+            return yardstick.flatMap(Assessment.Yardstick::ceiling).map(Ceiling::value);
         }
 
         String share() {
@@ -65,12 +73,12 @@ record RangeCharts(Overlay overlay) {
 
     /** Of the pairs of nodes, which have a chart of their own, only a typical one is held against the network. */
     private static List<Figure> figures(Layer layer) {
-        return layer.headlines().stream()
-                .flatMap(kind -> layer.byYardstick(kind).stream()
+        return layer.kinds().headlines().stream()
+                .flatMap(kind -> layer.kinds().byYardstick(kind).stream()
                         .map(part -> kind.ofNodePairs()
                                 ? new Alike(kind.name() + ", a typical pair", part.members())
                                 : part))
-                .map(kind -> new Figure(kind, layer.yardstick(kind)))
+                .map(kind -> new Figure(kind, layer.kinds().yardstick(kind)))
                 .filter(figure -> figure.yardstick.isPresent() || !figure.kind.ofNodePairs())
                 .filter(figure -> figure.kind.members().stream().anyMatch(one -> one.figure() > 0))
                 .toList();
@@ -81,7 +89,7 @@ record RangeCharts(Overlay overlay) {
         String peak = collective ? "Link, one way" : "Datasheet";
         Table table = new Table(
                 "",
-                "LLRLRRRL",
+                "LLRLRRRRL",
                 List.of(
                         "Figure",
                         "Result",
@@ -89,6 +97,7 @@ record RangeCharts(Overlay overlay) {
                         "Unit",
                         peak,
                         "Share",
+                        "Ceiling",
                         "Healthy",
                         "Evidence",
                         "Worst",
@@ -108,18 +117,19 @@ record RangeCharts(Overlay overlay) {
         if (topic.rated) {
             legend.add(new Chart.Key(peak, Chart.Mark.TICK));
         }
+        legend.addAll(Labels.ceilings(parts.stream().flatMap(part -> part.content().yardstick.stream())));
         if (lanes.stream().flatMap(lane -> lane.dots().stream()).anyMatch(Plot.Strips.Dot::flagged)) {
             legend.add(new Chart.Key("Flagged by the check", Chart.Mark.FLAG));
         }
         String ratedAxis = collective ? "% of the link's one-way rate" : "% of the datasheet";
         return new Chart(
-                Names.family(topic.family) + (topic.rated ? "" : ", in " + topic.unit),
+                Labels.family(topic.family) + (topic.rated ? "" : ", in " + topic.unit),
                 note(topic, parts),
                 Overlay.mockWarning(parts),
                 new Plot.Strips(
                         topic.rated
                                 ? new Plot.Axis(ratedAxis, Plot.Scale.SHARE)
-                                : new Plot.Axis(Names.axis(topic.unit), Plot.Scale.LINEAR),
+                                : new Plot.Axis(Labels.axis(topic.unit), Plot.Scale.LINEAR),
                         rows),
                 legend,
                 table);
@@ -129,21 +139,27 @@ record RangeCharts(Overlay overlay) {
         List<Assessment.Yardstick> yardsticks = parts.stream()
                 .flatMap(part -> part.content().yardstick.stream())
                 .toList();
-        return Stream.of(
-                        topic.family.equals("collective")
-                                ? "The best bus bandwidth of each sweep. Reducing in a switch or inside a node can beat the link."
-                                : "",
-                        topic.rated ? "" : "No peak is known for these.",
-                        yardsticks.stream().anyMatch(known -> known.peak().derived())
-                                ? "The catalog lacks this device, so a peak marked ~ is derived from its driver's attributes."
-                                : "",
-                        yardsticks.stream()
-                                        .anyMatch(known ->
-                                                known.basis() < known.peak().value())
-                                ? "The slot is a lesser one than the card's, and the healthy range is the slot's."
-                                : "")
-                .filter(sentence -> !sentence.isEmpty())
-                .collect(Collectors.joining(" "));
+        List<Measurement> figures =
+                parts.stream().map(part -> part.content().kind.first()).toList();
+        boolean collective = topic.family.equals("collective");
+        return Labels.sentences(
+                collective ? "The best bus bandwidth of each sweep." : "",
+                collective && topic.rated ? "Reducing in a switch or inside a node can beat the link." : "",
+                Caveats.ofRanks(figures.stream()),
+                topic.rated ? "" : "No peak is known for these.",
+                yardsticks.stream().anyMatch(known -> known.peak().derived())
+                        ? "The catalog lacks this device, so a peak marked ~ is derived from its driver's attributes."
+                        : "",
+                yardsticks.stream().anyMatch(Assessment.Yardstick::inLesserSlot)
+                        ? "The slot is a lesser one than the card's, and the healthy range is the slot's."
+                        : "",
+                parts.stream()
+                        .flatMap(part -> Caveats.ofCeiling(part.layer().kinds(), part.content().kind))
+                        .distinct()
+                        .collect(Collectors.joining(" ")),
+                topic.rated && figures.stream().anyMatch(one -> Peaks.share(one) < 1)
+                        ? "Some of a chip's cores are held against their part of it."
+                        : "");
     }
 
     private static Plot.Strips.Lane lane(Overlay.Part<Figure> part) {
@@ -158,6 +174,7 @@ record RangeCharts(Overlay overlay) {
                         .map(span -> new Plot.Span(figure.scaled(span.from()), figure.scaled(span.to())))
                         .orElse(null),
                 figure.yardstick.isPresent() ? 100.0 : null,
+                figure.ceiling().map(figure::scaled).orElse(null),
                 dots(layer, kind, figure::scaled),
                 kind.members().size() > 1 || kind.first().devices().size() == 1 ? flagged(layer, kind) : "");
     }
@@ -190,8 +207,9 @@ record RangeCharts(Overlay overlay) {
                 overlay.own(layer, ""),
                 Wording.figure(kind.median()),
                 kind.unit(),
-                figure.yardstick.map(known -> Names.peak(known.peak())).orElse(""),
+                figure.yardstick.map(known -> Labels.peak(known.peak())).orElse(""),
                 figure.share(),
+                figure.ceiling().map(Numbers::text).orElse(""),
                 figure.healthy()
                         .map(span -> rough(span.from()) + " to " + rough(span.to()))
                         .orElse(""),
@@ -199,7 +217,7 @@ record RangeCharts(Overlay overlay) {
                         .flatMap(Assessment.Yardstick::range)
                         .map(range -> range.evidence().keyword())
                         .orElse(""),
-                FigureTables.worst(layer, kind),
+                layer.kinds().worst(kind),
                 flagged(layer, kind));
     }
 

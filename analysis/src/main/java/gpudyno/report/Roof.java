@@ -1,10 +1,14 @@
 package gpudyno.report;
 
+import gpudyno.catalog.Peaks;
+import gpudyno.grouping.Alike;
+import gpudyno.grouping.OfProbe;
 import gpudyno.probe.GemmType;
 import gpudyno.probe.Shape;
 import gpudyno.probe.Unit;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
+import gpudyno.result.Params;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,10 +21,10 @@ import java.util.stream.Stream;
  *
  * @param products every GEMM of the type whose shape is known, sweeps included
  */
-record Roof(GemmType type, Alike memory, Alike gemm, List<Alike> products) implements Overlay.OfProbe {
+record Roof(GemmType type, Alike memory, Alike gemm, List<Alike> products) implements OfProbe {
     /** The roofs of the part of the hardware that computes fastest, since memory and GEMM must be of the same cores. */
     static List<Roof> of(Layer layer) {
-        Stream<Alike> kinds = layer.kinds().stream().filter(kind -> kind.median() > 0);
+        Stream<Alike> kinds = layer.kinds().plain().stream().filter(kind -> kind.median() > 0);
         return Alike.by(kinds, kind -> hardware(layer, kind.first())).values().stream()
                 .map(Roof::ofOneHardware)
                 .max(Comparator.comparingDouble(roofs -> roofs.stream()
@@ -64,6 +68,20 @@ record Roof(GemmType type, Alike memory, Alike gemm, List<Alike> products) imple
     @Override
     public String id() {
         return type.id();
+    }
+
+    /** The type, and the cores where they are not a whole chip's. */
+    String name() {
+        Params params = gemm.first().params();
+        return type.keyword()
+                + (Peaks.share(gemm.first()) < 1
+                        ? " on " + params.count("cores") + " of " + params.count("chip_cores") + " cores"
+                        : "");
+    }
+
+    boolean swept() {
+        return products.stream()
+                .anyMatch(kind -> Alike.onCurve(kind.id(), kind.first().params()));
     }
 
     /** The FLOP per byte at which memory stops being the limit. */

@@ -1,6 +1,8 @@
 package gpudyno.report;
 
 import gpudyno.catalog.Peak;
+import gpudyno.grouping.Alike;
+import gpudyno.probe.StreamKind;
 import gpudyno.probe.Wording;
 import gpudyno.result.Device;
 import gpudyno.result.Measurement;
@@ -32,7 +34,8 @@ record SizeCharts(Overlay overlay) {
 
     /** A device with only one size stays out, or the median would be of other devices at that size. */
     private static List<Alike> curves(Layer layer) {
-        Stream<Measurement> sized = layer.figures().filter(one -> !one.family().equals("collective") && bytes(one) > 0);
+        Stream<Measurement> sized =
+                layer.kinds().figures().filter(one -> !one.family().equals("collective") && bytes(one) > 0);
         return Alike.group(layer.result(), sized, ALONG_THE_CURVE).stream()
                 .map(kind -> new Alike(
                         kind.name(),
@@ -76,23 +79,28 @@ record SizeCharts(Overlay overlay) {
                 Overlay.mockWarning(parts),
                 new Plot.Lines(
                         new Plot.Axis("Buffer size", Plot.Scale.SIZE),
-                        new Plot.Axis(Names.axis(first.unit()), Plot.Scale.LINEAR),
+                        new Plot.Axis(Labels.axis(first.unit()), Plot.Scale.LINEAR),
                         series,
                         rules,
                         zones));
     }
 
-    /** Explains why small buffers beat the datasheet. */
+    /** Explains why small buffers beat the datasheet. All the buffers of an operation must fit together. */
     private static Optional<Plot.Lines.Zone> cache(Layer layer, Alike kind) {
-        long smallest =
+        double smallest = (double)
                 kind.members().stream().mapToLong(SizeCharts::bytes).min().orElseThrow();
+        int buffers = Stream.of(StreamKind.values())
+                .filter(stream -> kind.id().equals("memory." + stream.keyword()))
+                .mapToInt(StreamKind::buffers)
+                .findFirst()
+                .orElse(1);
         return kind.first().devices().stream()
                 .findFirst()
                 .flatMap(layer.result()::device)
                 .map(Device::chip)
-                .filter(chip -> kind.first().family().equals("memory") && chip.l2Bytes() > smallest)
-                .map(chip ->
-                        new Plot.Lines.Zone("Fits in L2", new Plot.Span((double) smallest, (double) chip.l2Bytes())));
+                .map(chip -> (double) chip.l2Bytes() / buffers)
+                .filter(largest -> kind.first().family().equals("memory") && largest > smallest)
+                .map(largest -> new Plot.Lines.Zone("Fits in L2", new Plot.Span(smallest, largest)));
     }
 
     /** A rule for each peak that any of them was held against. It names its results unless it holds for all. */
@@ -107,7 +115,7 @@ record SizeCharts(Overlay overlay) {
                 parts.stream().map(part -> part.layer().name()).distinct().count();
         List<Plot.Lines.Rule> rules = new ArrayList<>();
         owners.forEach((peak, names) -> rules.add(new Plot.Lines.Rule(
-                name + ": " + Names.peak(peak) + (names.size() < results ? " for " + Wording.some(names, ", ") : ""),
+                name + ": " + Labels.peak(peak) + (names.size() < results ? " for " + Wording.some(names, ", ") : ""),
                 peak.value())));
         return rules;
     }
