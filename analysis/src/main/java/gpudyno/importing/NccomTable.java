@@ -102,27 +102,27 @@ final class NccomTable {
 
     /** Takes the collective and its ranks from the columns, where no command line fits them. */
     private void identify(NccomRow fastest, BusFactor printed) {
-            List<CollectiveKind> fitting = candidates(fastest, printed);
-            kind = fitting.size() == 1 ? Optional.of(fitting.get(0)) : kind.filter(fitting::contains);
-            boolean stated = command.ranks() > 0
-                    && kind.isEmpty()
-                    && command.kind().isEmpty()
-                    && fitting.stream().anyMatch(one -> printed.fits(one, command.ranks()));
-            List<Integer> counts = kind.map(List::of).orElse(fitting).stream()
-                    .map(printed::ranks)
-                    .distinct()
-                    .toList();
-            ranks = stated ? command.ranks() : counts.size() == 1 ? counts.get(0) : 0;
-            String shown = (fitting.isEmpty()
-                            ? "no known collective"
-                            : kind.map(List::of).orElse(fitting).stream()
-                                    .map(one -> one.name().toLowerCase(Locale.ROOT))
-                                    .collect(Collectors.joining(" or ")))
-                    + (ranks > 0 ? " on " + ranks + " ranks" : "");
-            run.note(
-                    kind.isEmpty() || ranks == 0 ? "ambiguous" : "inferred",
-                    "the table's columns fit " + shown + "; keep the command line that made it above it",
-                    run.line);
+        List<CollectiveKind> fitting = candidates(fastest, printed);
+        kind = fitting.size() == 1 ? Optional.of(fitting.get(0)) : kind.filter(fitting::contains);
+        boolean stated = command.ranks() > 0
+                && kind.isEmpty()
+                && command.kind().isEmpty()
+                && fitting.stream().anyMatch(one -> printed.fits(one, command.ranks()));
+        List<Integer> counts = kind.map(List::of).orElse(fitting).stream()
+                .map(printed::ranks)
+                .distinct()
+                .toList();
+        ranks = stated ? command.ranks() : counts.size() == 1 ? counts.get(0) : 0;
+        String shown = (fitting.isEmpty()
+                        ? "no known collective"
+                        : kind.map(List::of).orElse(fitting).stream()
+                                .map(one -> one.name().toLowerCase(Locale.ROOT))
+                                .collect(Collectors.joining(" or ")))
+                + (ranks > 0 ? " on " + ranks + " ranks" : "");
+        run.note(
+                kind.isEmpty() || ranks == 0 ? "ambiguous" : "inferred",
+                "the table's columns fit " + shown + "; keep the command line that made it above it",
+                run.line);
     }
 
     private static List<CollectiveKind> candidates(NccomRow row, BusFactor printed) {

@@ -114,14 +114,11 @@ public final class Wording {
 
     private static List<String> memory(Measurement measurement) {
         Params params = measurement.params();
+        String counted = Set.of("memory.copy", "memory.triad").contains(measurement.id()) ? "read + write" : "";
         if (params.is("sweep", true) || measurement.id().equals("memory.latency")) {
-            return List.of("over " + Numbers.bytes(params.count("bytes")));
+            return List.of("over " + Numbers.bytes(params.count("bytes")), counted);
         }
-        boolean bothCounted = Set.of("memory.copy", "memory.triad").contains(measurement.id());
-        return List.of(
-                params.is("engine", Engine.COPY) ? "driver's copy" : "kernel",
-                bothCounted ? "read + write" : "",
-                cores(params));
+        return List.of(params.is("engine", Engine.COPY) ? "driver's copy" : "kernel", counted, cores(params));
     }
 
     private static List<String> hostLink(Measurement measurement) {

@@ -20,7 +20,7 @@ public enum Cue {
     /** A measurement, or what a program needs: neither is a claim about the hardware. */
     NO_RATING(
             "measur|achiev|observ|benchmark|sustain|effective|actual|real[ -]world|in practice|empirical|bus ?(?:bw|band)"
-                    + "|alg ?bw|utili[sz]|efficien|\\bm[fb]u\\b|mamf|\\breach|\\bgets?\\b|\\bgot\\b|\\bsaw\\b|\\bmock|simulat|healthy"
+                    + "|alg ?bw|utili[sz]|efficien|\\bm[fb]u\\b|mamf|\\breach|\\bgets?\\b|\\bgot\\b|\\bsaw\\b|\\b(?:memory|gemm|p2p)\\.[a-z]|\\bmock|simulat|healthy"
                     + "|\\bneed|requir|\\bmin\\b|minimum|at least|\\busage|\\buse[sd]\\b|consum|footprint|weights|\\bkv\\b|\\bfits?\\b"
                     + "|\\bfree\\b|usable|reserv|allocat|recommend|occup|\\btakes?\\b|estimat|\\btest|\\bruns? at\\b|\\bhits?\\b"),
     /** A figure of something else in the same units, or of only a part. */
@@ -31,13 +31,14 @@ public enum Cue {
                     + "|\\b(?:one|single|each|an?) (?:adapter|nic|port|link|lane)\\b"
                     + "|\\$|price|cost|cluster|\\bpod\\b|ultra ?server|\\brack\\b|bisection|intensity|ridge|accuracy|tok(?:ens?)?/s"),
     /** A bound and not a figure. "Up to" is a figure, since that is how peaks are advertised. */
-    BOUND("[<>\u2264\u2265]|\\b(?:over|under|above|below|more than|less than|exceeds?)\\b|[\\dBs]\\+"),
+    BOUND("[<>\u2264\u2265]|\\b(?:over|under|above|below|more than|less than|exceeds?)\\b|(?<=[\\dbs])\\+"),
     FOOTNOTE("[*\u2020\u2021\u00B9\u00B2\u00B3\u2070-\u2079]");
 
     private final Pattern words;
 
     Cue(String words) {
-        this.words = Pattern.compile(words);
+        // Trying every alternative inside every word would take most of an audit's time.
+        this.words = Pattern.compile("(?:(?<![a-z])(?=\\S)|(?=[^a-z ]))(?:" + words + ")");
     }
 
     public static Set<Cue> in(String text) {
@@ -45,6 +46,10 @@ public enum Cue {
         Set<Cue> cues = EnumSet.noneOf(Cue.class);
         Stream.of(values()).filter(cue -> cue.words.matcher(plain).find()).forEach(cues::add);
         return cues;
+    }
+
+    public boolean isIn(String text) {
+        return words.matcher(Topic.plain(text)).find();
     }
 
     /** The nearer words win where the two contradict each other. */

@@ -38,7 +38,7 @@ public record Consistency(List<Assessment> assessments) {
                                 .add(one));
             }
         }
-        Map<Assessment, Finding> findings = new IdentityHashMap<>();
+        IdentityHashMap<Assessment, Finding> findings = new IdentityHashMap<>();
         for (List<Assessment> group : groups.values()) {
             List<Assessment> byTrust = group.stream()
                     .sorted(Comparator.comparingInt(Consistency::doubt))

@@ -69,8 +69,8 @@ public record FeatureJudge(Catalog catalog) {
                         ? machine.accelerator().count(Quantity.NVLINK_LINKS) > 0
                                 || machine.accelerator().neuron()
                         : machine.accelerator().interconnect() != Interconnect.NVSWITCH
-                                || machine.interconnect() == Interconnect.NONE
-                                        && machine.instance().isPresent();
+                                || (machine.interconnect() == Interconnect.NONE
+                                        && machine.instance().isPresent());
         };
     }
 }

@@ -63,20 +63,24 @@ public final class MeasurementJudge {
                 assessment.plainValue() / (link && (!unplaced || claim.cues().contains(Cue.TWO_WAY)) ? 2 : 1);
         double lowest = unplaced && !claim.cues().contains(Cue.ONE_WAY) ? assessment.plainValue() / 2 : highest;
         boolean exceeded = best.figure() > ABOVE * highest && !claim.amount().admits(best.figure());
-        return exceeded || best.figure() < FAR_BELOW * lowest ? Optional.of(finding(assessment, best, exceeded)) : Optional.empty();
+        return exceeded || best.figure() < FAR_BELOW * lowest
+                ? Optional.of(finding(assessment, best, exceeded))
+                : Optional.empty();
     }
 
     private Finding finding(Assessment assessment, Measurement best, boolean exceeded) {
         Claim claim = assessment.claim();
         boolean mock = result.origin() == Origin.MOCK;
         boolean machineAtFault = !exceeded && assessment.outcome() == Assessment.Outcome.RIGHT;
-        String evidence = best.id() + (mock ? " is a MOCK " : " reached ") + Numbers.text(best.figure()) + " " + best.unit()
-                + (claim.topic() == Topic.LINK ? " one way" : "") + " in " + file;
+        String evidence = best.id() + (mock ? " is a MOCK " : " reached ") + Numbers.text(best.figure()) + " "
+                + best.unit() + (claim.topic() == Topic.LINK ? " one way" : "") + " in " + file;
         String remedy = machineAtFault ? "; the catalog agrees with the claim, so check that machine" : "";
-        return claim.place().finding(
-                mock || machineAtFault ? Finding.Severity.WARN : Finding.Severity.FAIL,
-                exceeded ? "exceeded" : "out-of-reach",
-                claim.title() + ": " + CatalogJudge.written(claim) + (exceeded ? " is no peak" : " is out of reach") + ", since " + evidence + remedy);
+        return claim.place()
+                .finding(
+                        mock || machineAtFault ? Finding.Severity.WARN : Finding.Severity.FAIL,
+                        exceeded ? "exceeded" : "out-of-reach",
+                        claim.title() + ": " + CatalogJudge.written(claim)
+                                + (exceeded ? " is no peak" : " is out of reach") + ", since " + evidence + remedy);
     }
 
     private static boolean measures(Measurement one, List<Topic> topics) {

@@ -83,7 +83,7 @@ final class Comparison {
     private boolean compares() {
         return rest.length() <= LONGEST
                 && COMPARES.matcher(plain).find()
-                && !Cue.in(rest).contains(Cue.NO_RATING)
+                && !Cue.NO_RATING.isIn(rest)
                 && !topics().isEmpty();
     }
 

@@ -52,7 +52,8 @@ final class CsvReader {
                                         row.place()))
                                 .toList(),
                         names.of(title).or(() -> names.of(new File(file).getName())),
-                        title,
+                        Caption.of(title),
+                        false,
                         names)
                 .readInto(claims);
     }

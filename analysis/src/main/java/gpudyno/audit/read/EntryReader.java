@@ -1,6 +1,5 @@
 package gpudyno.audit.read;
 
-import java.util.stream.Stream;
 import gpudyno.audit.claim.Amount;
 import gpudyno.audit.claim.Claim;
 import gpudyno.audit.claim.Cue;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the figures of one entry, and what each is about. */
 record EntryReader(Sheet sheet, Sheet.Entry entry, List<Names.Mention> mentions) {
@@ -55,9 +55,9 @@ record EntryReader(Sheet sheet, Sheet.Entry entry, List<Names.Mention> mentions)
     }
 
     private Optional<Claim> claim(Segment segment, Amount amount, List<Amount> all, int position, boolean ofAnother) {
-        Set<Cue> cues = cues(segment, all);
         Optional<Measure> written = writtenUnit(all, position);
         Optional<Measure> unit = written.or(this::unitOfLabel);
+        Set<Cue> cues = unit.isEmpty() ? Set.of() : cues(segment, all);
         if (unit.isEmpty() || cues.contains(Cue.NO_RATING) || cues.contains(Cue.OTHER_THING) || amount.printed() == 0) {
             return Optional.empty();
         }
@@ -65,11 +65,15 @@ record EntryReader(Sheet sheet, Sheet.Entry entry, List<Names.Mention> mentions)
         List<Topic> named = topics(segment, kind, all.size(), position);
         List<Topic> topics = named.isEmpty() ? guessedTopics(unit.get()) : named;
         Amount settled = amount.in(unit.get().settled(topics.contains(Topic.NETWORK)));
-        if (topics.isEmpty() || isOfSomethingElse(topics.get(0), settled, Topic.plain(entry.label() + " " + segment.text()))) {
+        if (topics.isEmpty()
+                || isOfSomethingElse(topics.get(0), settled, Topic.plain(entry.label() + " " + segment.text()))) {
             return Optional.empty();
         }
         boolean firm = (!named.isEmpty() || isPlainBandwidth(kind))
-                && written.or(() -> Measure.in(sheet.caption())).filter(unit.get()::equals).or(() -> unit.filter(Measure.NUMBER::equals)).isPresent()
+                && written.or(() -> sheet.caption().unit())
+                        .filter(unit.get()::equals)
+                        .or(() -> unit.filter(Measure.NUMBER::equals))
+                        .isPresent()
                 && !ofAnother
                 && !isLoose(topics.get(0), settled, segment, cues);
         return Optional.of(new Claim(
@@ -99,27 +103,26 @@ record EntryReader(Sheet sheet, Sheet.Entry entry, List<Names.Mention> mentions)
 
     /** "Memory: 16 GB" under "LoRA on an A100", with no other hardware figure beside it, is what the job takes. */
     private boolean isLoneMemory() {
-        String heading = sheet.caption().lines().findFirst().orElse("");
+        String heading = sheet.caption().heading();
         return entry.comparison().isEmpty()
                 && sheet.entries().stream()
                                 .filter(other -> Topic.anyIn(other.label()))
                                 .count()
                         == 1
                 && heading.split("\\s+").length > MOST_WORDS_OF_NAME
-                && !Cue.in(heading).contains(Cue.PEAK);
+                && !Cue.PEAK.isIn(heading);
     }
 
     /** A footnote, a caption or a pair such as "312 | 624" allows sparsity without asserting it. */
     private Set<Cue> cues(Segment segment, List<Amount> all) {
         Set<Cue> cues = Cue.merged(Cue.in(segment.text()), Cue.in(entry.label()));
-        Set<Cue> around = Cue.in(sheet.caption());
+        Caption around = sheet.caption();
         boolean pair = all.size() == 2
                 && all.get(1)
                         .admits(2
                                 * all.get(0).printed()
                                 * all.get(1).unit().map(Measure::scale).orElse(1.0));
-        boolean allowed =
-                pair || (around.contains(Cue.SPARSE) && (cues.contains(Cue.FOOTNOTE) || !around.contains(Cue.DENSE)));
+        boolean allowed = pair || (around.sparse() && (cues.contains(Cue.FOOTNOTE) || !around.dense()));
         if (allowed && !cues.contains(Cue.SPARSE) && !cues.contains(Cue.DENSE)) {
             cues.addAll(Set.of(Cue.SPARSE, Cue.DENSE));
         }
@@ -134,7 +137,7 @@ record EntryReader(Sheet sheet, Sheet.Entry entry, List<Names.Mention> mentions)
                 && !Set.of(Topic.FP16, Topic.BF16).containsAll(labelled)) {
             return List.of(labelled.get(position));
         }
-        List<Topic> captioned = Topic.in(sheet.caption(), kind);
+        List<Topic> captioned = sheet.caption().types();
         return !own.isEmpty()
                 ? own
                 : labelled.isEmpty()
@@ -151,7 +154,8 @@ record EntryReader(Sheet sheet, Sheet.Entry entry, List<Names.Mention> mentions)
             return Optional.of(Measure.NUMBER);
         }
         if (!Topic.in(label, Measure.Kind.COMPUTE).isEmpty()) {
-            return Optional.of(Measure.in(sheet.caption())
+            return Optional.of(sheet.caption()
+                    .unit()
                     .filter(unit -> unit.kind() == Measure.Kind.COMPUTE)
                     .orElse(Measure.of("TFLOPS")));
         }

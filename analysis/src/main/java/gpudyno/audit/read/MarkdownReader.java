@@ -45,10 +45,11 @@ final class MarkdownReader {
             .includeSourceSpans(IncludeSourceSpans.BLOCKS)
             .build();
 
-    private static final Pattern FOOTNOTE_MARK =
-            Pattern.compile("\\[\\^[^]]{1,20}]|\\[\\d{1,3}(?:, ?\\d{1,3})*]|\\^\\d\\^?");
+    private static final Pattern FOOTNOTE_MARK = Pattern.compile(
+            "(?=[\\[^<])(?:\\[\\^[^]]{1,20}]|\\[\\d{1,3}(?:, ?\\d{1,3})*]|\\^\\d\\^?|<sup>[^<]{0,20}</sup>)");
     private static final Pattern SPARSITY_NOTE = Pattern.compile(
             "(?im)^\\W{0,4}(?:[*\\u2020\\u2021\\u00B9\\u00B2\\u00B3]|\\[\\^|<sup>|\\[?\\d\\b).{0,120}spars");
+    private static final Pattern MEASURED = Pattern.compile("(?<!not )measured");
     private static final int LEVELS = 6;
 
     private final String file;
@@ -104,7 +105,8 @@ final class MarkdownReader {
                 .map(row -> new SpecTable.Row(
                         children(row).stream().map(MarkdownReader::text).toList(), place(row)))
                 .toList();
-        new SpecTable(rows, ofParent.or(() -> context(table)), caption(table), names).readInto(claims);
+        new SpecTable(rows, ofParent.or(() -> context(table)), caption(table), isSaidToBeMeasured(table), names)
+                .readInto(claims);
     }
 
     private void list(Node list, Optional<Hardware> context) {
@@ -145,7 +147,7 @@ final class MarkdownReader {
 
     private void sheet(Optional<Hardware> subject, List<Sheet.Entry> entries, Node block) {
         String before = heading + " " + (block.getPrevious() instanceof Paragraph lead ? text(lead) : "");
-        if (subject.isPresent() && !entries.isEmpty() && !Cue.in(before).contains(Cue.NO_RATING)) {
+        if (subject.isPresent() && !entries.isEmpty() && !Cue.NO_RATING.isIn(before)) {
             new SheetReader(names, claims)
                     .read(new Sheet(
                             subject.get(),
@@ -168,12 +170,17 @@ final class MarkdownReader {
     }
 
     /** The heading on the first line, then the paragraphs around the block, and whether any footnote is on sparsity. */
-    private String caption(Node block) {
+    private Caption caption(Node block) {
         String around = Stream.of(block.getPrevious(), block.getNext())
                 .filter(near -> near instanceof Paragraph || near instanceof BlockQuote)
                 .map(MarkdownReader::text)
                 .collect(Collectors.joining("\n"));
-        return heading + "\n" + around + (Cue.in(text(block)).contains(Cue.FOOTNOTE) ? "\n" + footnotes : "");
+        return Caption.of(heading + "\n" + around + (Cue.FOOTNOTE.isIn(text(block)) ? "\n" + footnotes : ""));
+    }
+
+    private static boolean isSaidToBeMeasured(Node table) {
+        String lead = table.getPrevious() instanceof Paragraph paragraph ? Topic.plain(text(paragraph)) : "";
+        return MEASURED.matcher(lead).find() && !Cue.PEAK.isIn(lead);
     }
 
     private Line place(Node block) {
@@ -188,11 +195,7 @@ final class MarkdownReader {
     private static String text(Node node) {
         StringBuilder text = new StringBuilder();
         append(node, text);
-        return FOOTNOTE_MARK
-                .matcher(text)
-                .replaceAll("*")
-                .replaceAll("<sup>[^<]{0,20}</sup>", "*")
-                .strip();
+        return FOOTNOTE_MARK.matcher(text).replaceAll("*").strip();
     }
 
     private static void append(Node node, StringBuilder text) {

@@ -75,7 +75,8 @@ public final class Names {
                         .replaceAll("(?<=rtx|pro)", "[ _-]?")));
         String types = alternatives(catalog.instances().stream()
                 .map(type -> type.type().replaceFirst("\\..*|^Standard_", "").replaceAll("[_-]", "[ _-]")));
-        anyName = Pattern.compile("(?<![A-Za-z])(?<![\\d](?!x))(?:(?i:(?:ml\\.|standard_)?(?<type>(?:" + types
+        anyName = Pattern.compile("(?=[A-Za-z])(?<![A-Za-z])(?<![\\d](?!x))(?:(?i:(?:ml\\.|standard_)?(?<type>(?:"
+                + types
                 + ")(?:\\.(?:\\d*xl(?:arge)?|metal))?))|(?i:(?<=^|[^a-z]|\\d)(?:x(?<=\\dx))?(?<chip>" + chips + "))|"
                 + FOREIGN
                 + ")(?![A-Za-z\\d]|\\.\\d)");

@@ -88,10 +88,11 @@ record Prose(Names names, Claims claims) {
         List<Names.Mention> mentions = names.in(words);
         Line place = text.placeAt(offset + words.length() - words.stripLeading().length());
         boolean compared = new Comparison(words, mentions, place).readInto(claims, context);
+        if (compared || (mentions.isEmpty() && implied.isEmpty()) || namesPartOfSuperchip(mentions)) {
+            return;
+        }
         Set<Cue> cues = Cue.in(words);
-        if (compared
-                || namesPartOfSuperchip(mentions)
-                || cues.contains(Cue.NO_RATING)
+        if (cues.contains(Cue.NO_RATING)
                 || HEDGED.matcher(SUPPORT.matcher(words).replaceAll("")).find()) {
             return;
         }
@@ -122,7 +123,7 @@ record Prose(Names names, Claims claims) {
                             .read(new Sheet(
                                     known,
                                     entries,
-                                    shared + "\n" + (cues.contains(Cue.FOOTNOTE) ? caption : ""),
+                                    Caption.of(shared + "\n" + (cues.contains(Cue.FOOTNOTE) ? caption : "")),
                                     false)));
             // What follows a comparison is not of this subject unless it is named again.
             subject = more && !clause.group().matches("[,;]\\s|\\s(?:\\W|and|plus)\\s") ? Optional.empty() : subject;

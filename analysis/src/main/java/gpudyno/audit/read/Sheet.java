@@ -10,7 +10,7 @@ import java.util.List;
  * @param caption the words around it, which may give a data type, a unit or sparsity
  * @param besideHost whether it also lists CPUs, so that plain "memory" is the host's
  */
-record Sheet(Hardware subject, List<Entry> entries, String caption, boolean besideHost) {
+record Sheet(Hardware subject, List<Entry> entries, Caption caption, boolean besideHost) {
 
     /**
      * A label and its value.

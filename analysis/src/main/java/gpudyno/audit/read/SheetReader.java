@@ -23,11 +23,9 @@ record SheetReader(Names names, Claims claims) {
             Pattern.compile("(?:gpu|accelerator|chip|device)s?(?: (?:type|model|name))?.{0,12}|hardware");
     private static final Pattern YES =
             Pattern.compile("(?:yes|y|true|supported|enabled)\\b.*|[\\u2713\\u2714\\u2705].*");
+    /** A dash is not among them, since it may also mean that the writer did not know. */
     private static final Pattern NO =
             Pattern.compile("(?:no|none|false|not supported|unsupported)\\.?|[\\u2717\\u2718\\u274C].?");
-
-    /** A dash may also mean that the writer did not know, so it is never wrong. */
-    private static final Pattern DASH = Pattern.compile("[-\\u2013\\u2014]+|n/?a");
 
     void read(Sheet sheet) {
         List<Claim> found = new ArrayList<>();
@@ -96,17 +94,16 @@ record SheetReader(Names names, Claims claims) {
 
     private void feature(Hardware subject, Sheet.Entry entry) {
         String value = Topic.plain(entry.value());
-        if (Cue.in(entry.label()).contains(Cue.NO_RATING) || DASH.matcher(value).matches()) {
-            return;
-        }
-        Feature.Kind.in(entry.label()).ifPresent(kind -> {
-            if (kind == Feature.Kind.RDMA && value.matches("read\\b.*")) {
-                add(entry, subject, kind, true);
-                add(entry, subject, Feature.Kind.RDMA_WRITE, value.matches("read\\W+(and )?write.*"));
-            } else if (YES.matcher(value).matches() || NO.matcher(value).matches()) {
-                add(entry, subject, kind, YES.matcher(value).matches());
-            }
-        });
+        Feature.Kind.in(entry.label())
+                .filter(any -> !Cue.NO_RATING.isIn(entry.label()))
+                .ifPresent(kind -> {
+                    if (kind == Feature.Kind.RDMA && value.matches("read\\b.*")) {
+                        add(entry, subject, kind, true);
+                        add(entry, subject, Feature.Kind.RDMA_WRITE, value.matches("read\\W+(and )?write.*"));
+                    } else if (YES.matcher(value).matches() || NO.matcher(value).matches()) {
+                        add(entry, subject, kind, YES.matcher(value).matches());
+                    }
+                });
     }
 
     private void add(Sheet.Entry entry, Hardware subject, Feature.Kind kind, boolean present) {

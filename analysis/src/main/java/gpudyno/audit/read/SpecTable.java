@@ -7,7 +7,6 @@ import gpudyno.audit.claim.Feature;
 import gpudyno.audit.claim.Hardware;
 import gpudyno.audit.claim.Line;
 import gpudyno.audit.claim.Measure;
-import gpudyno.audit.claim.Sum;
 import gpudyno.audit.claim.Topic;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,9 +22,10 @@ import java.util.stream.Stream;
  * A table of Markdown or CSV, and the ways in which it can be laid out.
  *
  * @param rows the headings first; all as long as they are
+ * @param ofResults whether the words that lead up to it say that it was measured
  * @param context the subject of the heading, title or file name above it
  */
-record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Names names) {
+record SpecTable(List<Row> rows, Optional<Hardware> context, Caption caption, boolean ofResults, Names names) {
     /** Columns of a table of jobs or results, whose counts and sizes are not the hardware's. */
     private static final Pattern OF_WORKLOAD = Pattern.compile(
             "^(?:llm |base )?models?\\b|llm|workload|param|batch|\\bnodes\\b|instances\\b|instance count"
@@ -33,13 +33,16 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
 
     private static final Pattern OF_RESULTS =
             Pattern.compile("(?i)benchmark|measur|\\bresults?\\b|achiev|observ|requirement");
+    private static final Pattern SAYS_MEASURED = Pattern.compile("(?i)measured|achieved|observed");
+    private static final Pattern NOTES = Pattern.compile("(?i)notes?|comments?|remarks?");
+    private static final Pattern UNITS = Pattern.compile("(?i)units?");
+    private static final Pattern OF_NAME =
+            Pattern.compile("(?:instance|gpu|accelerator|chip|product)s?(?: (?:type|model|name|size))?|model|name");
     private static final Pattern OF_HOST = Pattern.compile("(?i)\\bv?cpus?\\b|\\bsystem\\b");
     private static final Pattern QUALIFIER =
             Pattern.compile("metric|spec\\w*|attribute|precision|d(?:ata)? ?type|units?|direction");
     private static final Pattern REMARK =
-            Pattern.compile("notes?|comments?|sources?|remarks?|description|use cases?|best for|links?|why");
-    private static final Pattern RATIO = Pattern.compile(
-            "ratio|speed[ -]?up|improve|increase|gain|factor|multipl|uplift|change|differ|delta|\\bvs\\b|relative");
+            Pattern.compile("notes?|comments?|sources?|remarks?|description|use cases?|best for|links?|origin|why");
     private static final int MOST_OTHER_WORDS = 4;
 
     record Row(List<String> cells, Line place) {}
@@ -49,15 +52,14 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
                         row -> name(row.cells.get(0)).filter(Hardware::known).isPresent());
         boolean labelledDown = body().anyMatch(row -> isLabel(row.cells.get(0)));
         List<Sheet> sheets = labelledDown && !namedDown ? byColumn(claims) : byRow(claims);
-        boolean ofResults =
-                OF_RESULTS.matcher(caption.lines().findFirst().orElse("")).find();
+        boolean measured = ofResults || OF_RESULTS.matcher(caption.heading()).find();
         SheetReader reader = new SheetReader(names, claims);
         for (Sheet sheet : sheets) {
-            boolean onlyPeaks = ofResults || sheet.entries().stream().anyMatch(this::ofWorkload);
+            boolean onlyPeaks = measured || sheet.entries().stream().anyMatch(this::ofWorkload);
             reader.read(new Sheet(
                     sheet.subject(),
                     sheet.entries().stream()
-                            .filter(entry -> !onlyPeaks || Cue.in(entry.label()).contains(Cue.PEAK))
+                            .filter(entry -> !onlyPeaks || Cue.PEAK.isIn(entry.label()))
                             .toList(),
                     caption,
                     sheet.entries().stream()
@@ -97,9 +99,9 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
                     .findFirst()
                     .ifPresent(chip -> entries.add(
                             new Sheet.Entry("GPU", cell.substring(chip.start(), chip.end()), row.place, "")));
-            sheets.add(new Sheet(subjectOfRow(cell, row), entries, "", false));
+            sheets.add(new Sheet(subjectOfRow(cell, row), entries, caption, false));
         });
-        columns().filter(this::isRatio).forEach(column -> ratiosDown(column, claims));
+        claims.sums().addAll(new RatioColumns(this).down());
         return sheets;
     }
 
@@ -124,15 +126,9 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
             String heading = heading(column);
             Optional<Hardware> named = name(heading);
             String words = Names.without(heading, names.in(heading)).strip();
+            String qualifier = Cue.in(words).isEmpty() && Measure.in(words).isEmpty() ? "" : " " + words;
             List<Sheet.Entry> entries = body().map(row -> new Sheet.Entry(
-                            (row.cells.get(0)
-                                            + units(row)
-                                            + remarks(row)
-                                            + (Cue.in(words).isEmpty()
-                                                            && Measure.in(words).isEmpty()
-                                                    ? ""
-                                                    : " " + words))
-                                    .strip(),
+                            (row.cells.get(0) + units(row) + remarks(row) + qualifier).strip(),
                             row.cells.get(column),
                             row.place,
                             id(row.place.line())))
@@ -145,71 +141,20 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
                     .flatMap(Optional::stream)
                     .max(Comparator.comparing(one -> named.isPresent() ? one.equals(named.get()) : one.instance()))
                     .orElse(Hardware.unknown(heading));
-            sheets.add(new Sheet(subject, entries, "", false));
+            sheets.add(new Sheet(subject, entries, caption, false));
         }
         if (figures.size() == 2) {
-            columns()
-                    .filter(this::isRatio)
-                    .forEach(column -> body().forEach(row -> quotient(
-                                    row, column, row.cells.get(figures.get(0)), row.cells.get(figures.get(1)))
-                            .ifPresent(claims.sums()::add)));
+            claims.sums().addAll(new RatioColumns(this).across(figures.get(0), figures.get(1)));
         }
         return sheets;
     }
 
     private Optional<Hardware> inOwnRows(List<Sheet.Entry> entries) {
         List<Hardware> named = entries.stream()
-                .filter(entry -> Topic.plain(entry.label())
-                        .matches(
-                                "(?:instance|gpu|accelerator|chip|product)s?(?: (?:type|model|name|size))?|model|name"))
+                .filter(entry -> OF_NAME.matcher(Topic.plain(entry.label())).matches())
                 .flatMap(entry -> name(entry.value()).stream())
                 .toList();
         return named.isEmpty() ? Optional.empty() : Optional.of(Hardware.anyOf(named));
-    }
-
-    /** A column such as "vs A100", beside the one column of figures or naming its topic. */
-    private void ratiosDown(int column, Claims claims) {
-        List<Integer> figures = columns()
-                .filter(other -> isFigures(other) && Measure.in(heading(other)).isPresent()
-                        || Topic.anyIn(heading(other)) && !isRatio(other) && known(other) == 0)
-                .toList();
-        List<Row> bases = body().filter(row -> row.cells.get(column).matches("(?i)1(\\.0+)? ?[x\\u00D7].*|baseline"))
-                .toList();
-        if (bases.size() != 1
-                || figures.isEmpty()
-                || Topic.plain(heading(column)).matches(".*(cost|price|\\$|speed|perf|train|infer).*")) {
-            return;
-        }
-        body().filter(row -> !row.equals(bases.get(0))).forEach(row -> {
-            List<Sum> sums = figures.stream()
-                    .flatMap(other ->
-                            quotient(
-                                    row,
-                                    column,
-                                    row.cells.get(other),
-                                    bases.get(0).cells.get(other))
-                                    .stream())
-                    .toList();
-            sums.stream()
-                    .findFirst()
-                    .ifPresent(first -> claims.sums()
-                            .add(new Sum(
-                                    first.place(),
-                                    first.stated(),
-                                    sums.stream()
-                                            .flatMap(sum -> sum.follows().stream())
-                                            .toList(),
-                                    first.working())));
-        });
-    }
-
-    private Optional<Sum> quotient(Row row, int column, String one, String other) {
-        List<Amount> times = Arithmetic.multipliers(row.cells.get(column));
-        List<Amount> first = Amount.in(one);
-        List<Amount> second = Amount.in(other);
-        return times.size() == 1 && first.size() == 1 && second.size() == 1
-                ? Arithmetic.quotient(row.place, times.get(0), first.get(0), second.get(0))
-                : Optional.empty();
     }
 
     /** A cell that is a name and little else. One with a size that no variant has is another product. */
@@ -232,7 +177,7 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
     }
 
     /** Instance types count double, because their table often has a column of GPUs too. */
-    private long known(int column) {
+    long known(int column) {
         return body().flatMap(row -> name(row.cells.get(column)).stream())
                 .filter(Hardware::known)
                 .mapToLong(one -> one.instance() ? 4 : 1)
@@ -252,35 +197,31 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
                 || Measure.in(cell).isPresent();
     }
 
-    private boolean isFigures(int column) {
+    boolean isFigures(int column) {
         String heading = Topic.plain(heading(column));
-        return !REMARK.matcher(heading).matches() && !QUALIFIER.matcher(heading).matches() && !isRatio(column)
-                || (column == 1 && width() == 2);
-    }
-
-    private boolean isRatio(int column) {
-        return column > 0
-                && (RATIO.matcher(Topic.plain(heading(column))).find()
-                        || names.in(heading(column)).size() == 2)
-                && body().anyMatch(row ->
-                        !Arithmetic.multipliers(row.cells.get(column)).isEmpty()
-                                && Amount.in(row.cells.get(column)).isEmpty());
+        boolean ofWords =
+                REMARK.matcher(heading).matches() || QUALIFIER.matcher(heading).matches();
+        return (column == 1 && width() == 2) || !(ofWords || new RatioColumns(this).includes(column));
     }
 
     private String units(Row row) {
         return columns()
-                .filter(column -> column > 0 && Topic.plain(heading(column)).matches("units?"))
+                .filter(column -> column > 0 && UNITS.matcher(heading(column)).matches())
                 .map(column -> " " + row.cells.get(column))
                 .collect(Collectors.joining());
     }
 
-    /** Of a column of notes, only that the row is sparse or measured is taken. */
+    /** Of a row's words, only that it is measured or may be sparse is taken. */
     private String remarks(Row row) {
-        Set<Cue> cues = Cue.in(columns()
-                .filter(column -> Topic.plain(heading(column)).matches("notes?|comments?|remarks?"))
-                .map(row.cells::get)
-                .collect(Collectors.joining(" ")));
-        return cues.contains(Cue.SPARSE) ? " (dense or sparse)" : "";
+        if (row.cells.stream()
+                .skip(1)
+                .anyMatch(cell -> SAYS_MEASURED.matcher(cell).lookingAt())) {
+            return " measured";
+        }
+        boolean sparse = columns()
+                .filter(column -> NOTES.matcher(heading(column)).matches())
+                .anyMatch(column -> Cue.SPARSE.isIn(row.cells.get(column)));
+        return sparse ? " (dense or sparse)" : "";
     }
 
     private static String marks(String cell) {
@@ -294,7 +235,7 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
         return rows.get(0).place + " " + part;
     }
 
-    private String heading(int column) {
+    String heading(int column) {
         return rows.get(0).cells.get(column);
     }
 
@@ -302,11 +243,11 @@ record SpecTable(List<Row> rows, Optional<Hardware> context, String caption, Nam
         return rows.get(0).cells.size();
     }
 
-    private Stream<Integer> columns() {
+    Stream<Integer> columns() {
         return IntStream.range(0, width()).boxed();
     }
 
-    private Stream<Row> body() {
+    Stream<Row> body() {
         return rows.stream().skip(1);
     }
 }
