@@ -1,5 +1,6 @@
 package gpudyno.mock;
 
+import gpudyno.probe.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -49,7 +50,7 @@ class MockBackendTest {
                 0);
         Inventory inventory = backend.inventory();
         Sampler sampler = new Sampler(backend);
-        List<Measurement> measurements = Plan.of(inventory, null, profile, 10).stream()
+        List<Measurement> measurements = new Selection(profile, List.of(), 10).probes(inventory, null).stream()
                 .flatMap(probe ->
                         probe.obstacle(inventory).map(probe::without).orElseGet(() -> sampler.measure(probe)).stream())
                 .toList();

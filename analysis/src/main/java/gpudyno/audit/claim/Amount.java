@@ -26,7 +26,7 @@ public record Amount(
         double otherReading) {
 
     public static final String NUMERAL =
-            "\\d{1,3}(?:[,\\u00A0\\u202F\\u2009']\\d{3})+(?:\\.\\d+)?(?!\\d)|\\d{1,2} \\d{3}(?![\\d.,]?\\d| ?Gb)|\\d{1,15}(?:[.,]\\d{1,9})?";
+            "\\d(?:[.,]\\d{1,15})?[eE]\\+\\d{1,2}|" + "\\d{1,3}(?:[,\\u00A0\\u202F\\u2009']\\d{3})+(?:\\.\\d+)?(?!\\d)|\\d{1,2} \\d{3}(?![\\d.,]?\\d| ?Gb)|\\d{1,15}(?:[.,]\\d{1,9})?";
 
     public static final String ROUGH =
             "[~\\u2248\\u223C] ?|(?i:about|approx\\.?|approximately|around|roughly|nearly|almost) ";
@@ -64,9 +64,9 @@ public record Amount(
 
     /** Three digits after a comma are taken for thousands, and after a point for decimals. */
     public static Amount of(String numeral) {
-        boolean decimalComma = numeral.matches("\\d+,(\\d{1,2}|\\d{4,})|0,\\d+");
+        boolean decimalComma = numeral.matches("\\d+,(\\d{1,2}|\\d{4,}|\\d+[eE].*)|0,\\d+");
         BigDecimal number =
-                new BigDecimal(decimalComma ? numeral.replace(',', '.') : numeral.replaceAll("[^\\d.]", ""));
+                new BigDecimal(decimalComma ? numeral.replace(',', '.') : numeral.replaceAll("[^\\d.eE]", ""));
         double other = !numeral.matches("[1-9]\\d{0,2}[.,]\\d{3}") ? 1 : numeral.contains(",") ? 0.001 : 1000;
         return new Amount(numeral, number.doubleValue(), number.ulp().doubleValue(), Optional.empty(), 1, false, other);
     }

@@ -145,7 +145,7 @@ final class ConfigReader {
 
     private static Map<String, Value> values(String text, String file) {
         Map<String, Value> values = new LinkedHashMap<>();
-        JsonFactory factory = text.stripLeading().startsWith("{") ? Json.MAPPER.getFactory() : new YAMLFactory();
+        JsonFactory factory = file.matches("(?is).*\\.ya?ml") ? new YAMLFactory() : Json.MAPPER.getFactory();
         try (JsonParser parser = factory.createParser(text)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {

@@ -17,6 +17,9 @@ public record Documents(Names names) {
 
     private static final Pattern SILENCE =
             Pattern.compile("(?i)(?:<!--|#)\\s*gpudyno[:\\s-]+(?:audit[:\\s-]+)?ignore(-file)?\\b");
+    /** A no-break or thin space, unless it sets off thousands. */
+    private static final Pattern ODD_SPACE = Pattern.compile("[\\u00A0\\u202F\\u2009](?!(?<=\\d.)\\d{3}(?!\\d))");
+
     private static final Pattern TABLE_RULE = Pattern.compile("[\\s|:>-]*\\|[\\s|:-]*");
 
     /** The claims of a file, and how many more were silenced. */
@@ -24,7 +27,7 @@ public record Documents(Names names) {
 
     /** Absent for JSON or YAML that is no known config. Any other file is taken for Markdown. */
     public Optional<Document> read(String content, String file) {
-        String text = content.startsWith("\uFEFF") ? content.substring(1) : content;
+        String text = ODD_SPACE.matcher(content.startsWith("\uFEFF") ? content.substring(1) : content).replaceAll(" ");
         if (text.indexOf('\0') >= 0) {
             throw new InputException(file + " is not UTF-8 text; save it as UTF-8");
         }
