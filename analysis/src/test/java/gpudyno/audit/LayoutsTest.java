@@ -95,8 +95,8 @@ class LayoutsTest {
                 arguments("a.md", SENTENCES, 8, "667", "767", 3),
                 arguments("a.md", SENTENCES, 8, "does not support", "supports", 5),
                 arguments("a.csv", SHEET, 6, "320", "420", 2),
-arguments("a.csv", SHEET.replace("320", "3.2E+02"), 6, "E+02", "E+03", 2),
-arguments("a.csv", SHEET.replace(' ', '\u00A0'), 6, "756.5", "989.4", 3),
+                arguments("a.csv", SHEET.replace("320", "3.2E+02"), 6, "E+02", "E+03", 2),
+                arguments("a.csv", SHEET.replace(' ', '\u00A0'), 6, "756.5", "989.4", 3),
                 arguments("a.tsv", SHEET.replace("\"2,000\"", "2000").replace(',', '\t'), 6, "756", "856", 3),
                 arguments(
                         "a.CSV",

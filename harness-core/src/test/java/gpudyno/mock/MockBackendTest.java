@@ -1,6 +1,5 @@
 package gpudyno.mock;
 
-import gpudyno.probe.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,8 +13,8 @@ import gpudyno.measure.Backend;
 import gpudyno.measure.Sampler;
 import gpudyno.probe.DeviceChoice;
 import gpudyno.probe.Inventory;
-import gpudyno.probe.Plan;
 import gpudyno.probe.Profile;
+import gpudyno.probe.Selection;
 import gpudyno.result.Cause;
 import gpudyno.result.InputException;
 import gpudyno.result.Json;
@@ -50,10 +49,15 @@ class MockBackendTest {
                 0);
         Inventory inventory = backend.inventory();
         Sampler sampler = new Sampler(backend);
-        List<Measurement> measurements = new Selection(profile, List.of(), 10).probes(inventory, null).stream()
-                .flatMap(probe ->
-                        probe.obstacle(inventory).map(probe::without).orElseGet(() -> sampler.measure(probe)).stream())
-                .toList();
+        List<Measurement> measurements = new Selection(profile, List.of(), 10)
+                .probes(inventory, null).stream()
+                        .flatMap(
+                                probe -> probe
+                                        .obstacle(inventory)
+                                        .map(probe::without)
+                                        .orElseGet(() -> sampler.measure(probe))
+                                        .stream())
+                        .toList();
         return new Result(
                 1,
                 inventory.origin(),

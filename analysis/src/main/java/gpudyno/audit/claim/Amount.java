@@ -25,8 +25,8 @@ public record Amount(
         boolean rough,
         double otherReading) {
 
-    public static final String NUMERAL =
-            "\\d(?:[.,]\\d{1,15})?[eE]\\+\\d{1,2}|" + "\\d{1,3}(?:[,\\u00A0\\u202F\\u2009']\\d{3})+(?:\\.\\d+)?(?!\\d)|\\d{1,2} \\d{3}(?![\\d.,]?\\d| ?Gb)|\\d{1,15}(?:[.,]\\d{1,9})?";
+    public static final String NUMERAL = "\\d(?:[.,]\\d{1,15})?[eE]\\+\\d{1,2}|"
+            + "\\d{1,3}(?:[,\\u00A0\\u202F\\u2009']\\d{3})+(?:\\.\\d+)?(?!\\d)|\\d{1,2} \\d{3}(?![\\d.,]?\\d| ?Gb)|\\d{1,15}(?:[.,]\\d{1,9})?";
 
     public static final String ROUGH =
             "[~\\u2248\\u223C] ?|(?i:about|approx\\.?|approximately|around|roughly|nearly|almost) ";

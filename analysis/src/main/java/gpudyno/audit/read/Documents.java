@@ -27,7 +27,9 @@ public record Documents(Names names) {
 
     /** Absent for JSON or YAML that is no known config. Any other file is taken for Markdown. */
     public Optional<Document> read(String content, String file) {
-        String text = ODD_SPACE.matcher(content.startsWith("\uFEFF") ? content.substring(1) : content).replaceAll(" ");
+        String text = ODD_SPACE
+                .matcher(content.startsWith("\uFEFF") ? content.substring(1) : content)
+                .replaceAll(" ");
         if (text.indexOf('\0') >= 0) {
             throw new InputException(file + " is not UTF-8 text; save it as UTF-8");
         }
