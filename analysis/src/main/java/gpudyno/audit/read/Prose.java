@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -88,9 +89,18 @@ record Prose(Names names, Claims claims) {
         List<Names.Mention> mentions = names.in(words);
         Line place = text.placeAt(offset + words.length() - words.stripLeading().length());
         boolean compared = new Comparison(words, mentions, place).readInto(claims, context);
-        if (compared || (mentions.isEmpty() && implied.isEmpty()) || namesPartOfSuperchip(mentions)) {
-            return;
+        if (!compared && (!mentions.isEmpty() || implied.isPresent()) && !namesPartOfSuperchip(mentions)) {
+            clauses(new Text(words, place), mentions, implied, caption, at -> text.placeAt(offset + at));
         }
+    }
+
+    private void clauses(
+            Text sentence,
+            List<Names.Mention> mentions,
+            Optional<Hardware> implied,
+            String caption,
+            IntFunction<Line> placeAt) {
+        String words = sentence.words;
         Set<Cue> cues = Cue.in(words);
         if (cues.contains(Cue.NO_RATING)
                 || HEDGED.matcher(SUPPORT.matcher(words).replaceAll("")).find()) {
@@ -116,8 +126,8 @@ record Prose(Names names, Claims claims) {
                     own,
                     words,
                     subject,
-                    text.placeAt(offset + from + firstFigure(piece, own, from)),
-                    place.toString());
+                    placeAt.apply(from + firstFigure(piece, own, from)),
+                    sentence.first.toString());
             subject.filter(any -> !entries.isEmpty())
                     .ifPresent(known -> new SheetReader(names, claims)
                             .read(new Sheet(
