@@ -13,7 +13,7 @@ record Segment(String text, List<Amount> amounts) {
 
     /** What may stand beside a figure that has no unit. Any other word makes it a version, a year or a count. */
     private static final Pattern BARE = Pattern.compile(
-            "(?i)(?:[^a-z]|x\\b|dense|spars\\w*|with|w/o?|without|total|per|gpu|chip|up to"
+            "(?i)(?:[^a-z]|[xe]\\b|dense|spars\\w*|with|w/o?|without|total|per|gpu|chip|up to"
                     + "|tensor|cores?|tc|sxm\\d?|pcie|nvl|hbm\\w*|gddr\\w*|[bt]?f?p?\\d+|int\\d|efas?|adapters?|nics?|devices?|interfaces?|\\w+irectional)*+");
 
     /** Words without a figure belong to the figure before them. */
