@@ -3,7 +3,6 @@ package gpudyno.grouping;
 import gpudyno.check.Assessment;
 import gpudyno.probe.CoreSweep;
 import gpudyno.result.Measurement;
-import gpudyno.result.Numbers;
 import java.util.stream.Stream;
 
 /** What a reader must know of figures of Neuron chips, which their names do not say. */
@@ -20,7 +19,6 @@ public final class Caveats {
     /** A sentence, if it was held against a ceiling. */
     public static Stream<String> ofCeiling(Kinds kinds, Alike kind) {
         return kinds.yardstick(kind).flatMap(Assessment.Yardstick::ceiling).stream()
-                .map(ceiling -> "The " + ceiling.engineName() + " reach at most " + Numbers.text(ceiling.engines())
-                        + " of a chip's " + Numbers.text(ceiling.datasheet()) + " " + kind.unit() + ".");
+                .map(ceiling -> ceiling.inWords(kind.unit()) + ".");
     }
 }

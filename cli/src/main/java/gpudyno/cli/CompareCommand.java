@@ -12,8 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +22,6 @@ import picocli.CommandLine.Parameters;
         description = "Shows what changed between two results, or names the outliers among more.",
         footer = {"", "Examples:", "  gpudyno compare before.json after.json", "  gpudyno compare fleet/"})
 final class CompareCommand implements Callable<Integer> {
-    private static final Pattern IN_A_FOLDER = Pattern.compile("(?i)[^.].*\\.(json|log|txt|out)");
 
     @Parameters(
             paramLabel = "FILE|DIR",
@@ -48,10 +45,7 @@ final class CompareCommand implements Callable<Integer> {
     public Integer call() {
         Catalog catalog = new Catalog();
         Stated claims = stated.resolve(catalog);
-        List<String> files = InputFiles.below(paths, IN_A_FOLDER);
-        if (files.isEmpty()) {
-            throw new InputException("found no .json, .log, .txt or .out file in " + String.join(", ", paths));
-        }
+        List<String> files = InputFiles.resultsBelow(paths);
         verdict.validate(files);
         Digest.Maker maker = new Digest.Maker(claims, catalog);
         List<Attempt> attempts = files.parallelStream()
@@ -83,9 +77,5 @@ final class CompareCommand implements Callable<Integer> {
                     Optional.of(Finding.warn("unreadable", requireNonNull(e.getMessage()))
                             .at(file, null)));
         }
-    }
-
-    static Stream<String> filesOf(String name) {
-        return InputFiles.below(List.of(name), IN_A_FOLDER).stream();
     }
 }

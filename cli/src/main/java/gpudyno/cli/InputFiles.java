@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the files that a command was given. A dash is stdin. */
 final class InputFiles {
+    private static final Pattern IN_A_FOLDER = Pattern.compile("(?i)[^.].*\\.(json|log|txt|out)");
     private static final Pattern PASSED_OVER = Pattern.compile("(^|/)(\\.|node_modules/)");
 
     private InputFiles() {}
@@ -47,6 +48,15 @@ final class InputFiles {
     /** The paths, with each folder replaced by the files below it whose names match. Hidden folders are left out. */
     static List<String> below(List<String> paths, Pattern fileName) {
         return paths.stream().flatMap(name -> below(name, fileName)).toList();
+    }
+
+    /** The same for results and logs, of which there must be one. */
+    static List<String> resultsBelow(List<String> paths) {
+        List<String> files = below(paths, IN_A_FOLDER);
+        if (files.isEmpty()) {
+            throw new InputException("found no .json, .log, .txt or .out file in " + String.join(", ", paths));
+        }
+        return files;
     }
 
     private static Stream<String> below(String name, Pattern fileName) {

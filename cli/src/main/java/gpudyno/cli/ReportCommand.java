@@ -65,7 +65,7 @@ final class ReportCommand implements Callable<Integer> {
         List<String> named = paths.stream().filter(path -> !isFolder(path)).toList();
         List<String> found = paths.stream()
                 .filter(ReportCommand::isFolder)
-                .flatMap(ReportCommand::filesIn)
+                .flatMap(folder -> InputFiles.resultsBelow(List.of(folder)).stream())
                 .toList();
         InputFiles.protect(Stream.concat(named.stream(), found.stream()).toList(), output);
 
@@ -103,13 +103,5 @@ final class ReportCommand implements Callable<Integer> {
 
     private static boolean isFolder(String path) {
         return Files.isDirectory(Destination.path(path));
-    }
-
-    private static Stream<String> filesIn(String folder) {
-        List<String> files = CompareCommand.filesOf(folder).toList();
-        if (files.isEmpty()) {
-            throw new InputException("found no .json, .log, .txt or .out file in " + folder);
-        }
-        return files.stream();
     }
 }

@@ -2,6 +2,7 @@ package gpudyno.catalog;
 
 import gpudyno.probe.GemmType;
 import gpudyno.result.Measurement;
+import gpudyno.result.Numbers;
 import java.util.Optional;
 
 /**
@@ -31,6 +32,12 @@ public record Ceiling(double datasheet, double engines, String engineName, doubl
     /** For the cores that ran. */
     public double value() {
         return Math.min(datasheet, engines) * share;
+    }
+
+    /** A sentence without its full stop. */
+    public String inWords(String unit) {
+        return "The " + engineName + " reach at most " + Numbers.text(engines) + " of a chip's "
+                + Numbers.text(datasheet) + " " + unit;
     }
 
     private static Optional<Quantity> engine(GemmType type) {

@@ -52,6 +52,9 @@ final class Comparison {
             return false;
         }
         List<Topic> topics = topics();
+        if (topics.isEmpty()) {
+            return false;
+        }
         List<Amount> figures = withUnits(Segment.of(rest).stream()
                 .flatMap(segment -> segment.amounts().stream())
                 .toList());
@@ -81,10 +84,7 @@ final class Comparison {
     }
 
     private boolean compares() {
-        return rest.length() <= LONGEST
-                && COMPARES.matcher(plain).find()
-                && !Cue.NO_RATING.isIn(rest)
-                && !topics().isEmpty();
+        return rest.length() <= LONGEST && COMPARES.matcher(plain).find() && !Cue.NO_RATING.isIn(rest);
     }
 
     /** In "667 vs 190 TFLOPS", one unit serves both. */

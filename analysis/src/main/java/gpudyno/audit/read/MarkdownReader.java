@@ -92,7 +92,7 @@ final class MarkdownReader {
             } else if (block instanceof ListBlock) {
                 list(block, ofParent.or(() -> context(block)));
             } else if (block instanceof Paragraph) {
-                lines(block, ofParent.or(() -> context(block)), false);
+                lines(block, ofParent.or(() -> context(block)));
             } else {
                 blocks(block, ofParent);
             }
@@ -130,7 +130,7 @@ final class MarkdownReader {
     }
 
     /** Lines such as "Memory: 80 GB" may also follow each other in one paragraph. */
-    private void lines(Node paragraph, Optional<Hardware> context, boolean bullet) {
+    private void lines(Node paragraph, Optional<Hardware> context) {
         String text = text(paragraph);
         Line first = place(paragraph);
         List<String> lines = text.lines().toList();
@@ -141,7 +141,7 @@ final class MarkdownReader {
         if (entries.size() == lines.size() && context.isPresent()) {
             sheet(context, entries, paragraph);
         } else {
-            prose.read(new Prose.Text(text, first), context, bullet, footnotes);
+            prose.read(new Prose.Text(text, first), context, false, footnotes);
         }
     }
 

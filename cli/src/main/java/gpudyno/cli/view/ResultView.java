@@ -79,9 +79,7 @@ public final class ResultView {
                 .flatMap(first -> peaks
                         .ceiling(first)
                         .filter(ceiling -> ceiling.engines() < ceiling.datasheet())
-                        .map(ceiling -> "The " + ceiling.engineName() + " reach at most "
-                                + Numbers.text(ceiling.engines()) + " of a chip's " + Numbers.text(ceiling.datasheet())
-                                + " " + first.unit() + ", which is "
+                        .map(ceiling -> ceiling.inWords(requireNonNull(first.unit())) + ", which is "
                                 + Wording.percent(ceiling.engines() / ceiling.datasheet()) + ".")
                         .stream())
                 .distinct()
