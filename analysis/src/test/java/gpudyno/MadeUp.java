@@ -59,6 +59,7 @@ public final class MadeUp {
                 links,
                 List.of(),
                 List.of(),
+                List.of(),
                 figures.toList());
     }
 }

@@ -38,8 +38,8 @@ record ExpectedRange(String steps, double peak, Optional<HealthyRange> range, St
     }
 
     String healthy() {
-        return range.map(known ->
-                        subject + " reach about " + rough(known.low() * peak) + " to " + rough(known.high() * peak))
+        return range.map(known -> subject + " reach about " + Numbers.rough(known.low() * peak) + " to "
+                        + Numbers.rough(known.high() * peak))
                 .orElse("no healthy range is known");
     }
 
@@ -54,9 +54,5 @@ record ExpectedRange(String steps, double peak, Optional<HealthyRange> range, St
 
     String verdict(Finding.Severity worst) {
         return range.isEmpty() ? "not judged" : worst == Finding.Severity.INFO ? "pass" : worst.keyword();
-    }
-
-    private static String rough(double value) {
-        return Numbers.significant(value, 3).toPlainString();
     }
 }

@@ -21,10 +21,13 @@ import java.util.Optional;
 record GemmClock(Measurement gemm, double clockMhz, double ratedMhz, double perClock) {
     /** Present where the run recorded the clock. */
     static Optional<GemmClock> of(MeasuredMachine machine, Measurement figure) {
+        if (!figure.is(Family.GEMM)) {
+            return Optional.empty();
+        }
         Optional<Double> rated = machine.accelerator(figure)
                 .flatMap(card -> card.value(Quantity.TENSOR_CLOCK).or(() -> card.value(Quantity.BOOST_CLOCK)))
                 .or(() -> machine.result.deviceOf(figure).map(Device::chip).map(chip -> (double) chip.clockMhz()))
-                .filter(mhz -> mhz > 0 && figure.is(Family.GEMM));
+                .filter(mhz -> mhz > 0);
         Optional<Integer> clock = figure.telemetry().stream()
                 .findFirst()
                 .map(Telemetry::smClockMhz)

@@ -1,7 +1,6 @@
 package gpudyno.check;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Accelerator;
 import gpudyno.catalog.Instance;
@@ -163,8 +162,7 @@ record HardwareCheck(MeasuredMachine machine, FindingCollector collector) {
     }
 
     private Optional<Explanation> hostPath(Device device) {
-        return Optional.ofNullable(device.board())
-                .map(Device.Board::hostPath)
+        return device.fromBoard(Device.Board::hostPath)
                 .filter(hop -> machine.pcie(device)
                         .filter(own -> !own.narrower(hop).equals(own))
                         .isPresent())
@@ -212,7 +210,7 @@ record HardwareCheck(MeasuredMachine machine, FindingCollector collector) {
     private Optional<Explanation> pcie(Device device) {
         Optional<PcieLink> rated = machine.accelerator(device.index())
                 .flatMap(Accelerator::pcie)
-                .or(() -> Optional.ofNullable(device.board()).map(Device.Board::pcieMax))
+                .or(() -> device.fromBoard(Device.Board::pcieMax))
                 .map(card -> card.narrower(PcieLink.FASTEST_ROOT_PORT));
         Optional<PcieLink> usual =
                 machine.instance().flatMap(type -> machine.catalog.machine(type).pcie());
@@ -268,7 +266,7 @@ record HardwareCheck(MeasuredMachine machine, FindingCollector collector) {
 
     /** Without a count of its own, a GPU's links are shared out among its peers, or all reach each through a switch. */
     private Optional<Integer> linksUp(Device device) {
-        return Optional.ofNullable(device.board()).map(Device.Board::nvlinks).or(() -> {
+        return device.fromBoard(Device.Board::nvlinks).or(() -> {
             List<Integer> towardsPeers = machine.result.links().stream()
                     .filter(link -> link.devices().contains(device.index()))
                     .map(Link::nvlinks)
@@ -301,7 +299,7 @@ record HardwareCheck(MeasuredMachine machine, FindingCollector collector) {
 
     private static Optional<Explanation> throttling(List<Telemetry> readings, List<ErrorCounts> counters) {
         Set<String> reasons = readings.stream()
-                .flatMap(sensors -> requireNonNullElse(sensors.throttleReasons(), List.<String>of()).stream())
+                .flatMap(Telemetry::throttles)
                 .filter(HARMFUL_THROTTLES::contains)
                 .collect(Collectors.toCollection(TreeSet::new));
         counters.stream()

@@ -1,7 +1,5 @@
 package gpudyno.check;
 
-import static java.util.Objects.requireNonNullElse;
-
 import gpudyno.catalog.Interconnect;
 import gpudyno.probe.Platform;
 import gpudyno.result.Device;
@@ -10,6 +8,7 @@ import gpudyno.result.Family;
 import gpudyno.result.Finding.Severity;
 import gpudyno.result.Link;
 import gpudyno.result.Measurement;
+import gpudyno.result.Telemetry;
 import java.util.List;
 
 /**
@@ -55,9 +54,8 @@ record LikelyCauses(MeasuredMachine machine) {
 
     private Diagnosis gpu(Measurement low, Severity severity, String... otherwise) {
         Device device = machine.result.deviceOf(low).orElseThrow();
-        List<String> throttles = low.telemetry().stream()
-                .flatMap(sensors -> requireNonNullElse(sensors.throttleReasons(), List.<String>of()).stream())
-                .toList();
+        List<String> throttles =
+                low.telemetry().stream().flatMap(Telemetry::throttles).toList();
         if (throttles.stream().anyMatch(HardwareCheck.HARMFUL_THROTTLES::contains)) {
             return new Diagnosis(
                     "throttling, which the GPU reported (" + String.join(", ", throttles) + ")",

@@ -39,12 +39,15 @@ final class MeasuredMachine {
     final RailAdapters adapters;
 
     private final Platform platform;
+    private final Optional<Instance> instance;
     private final Map<Integer, Optional<Accelerator>> accelerators = new HashMap<>();
     private final Map<List<Integer>, Link> links = new HashMap<>();
+    private final Map<Integer, Optional<PcieLink>> pcieLinks = new HashMap<>();
 
     MeasuredMachine(Result found, ExpectedHardware stated, Catalog catalog) {
         this.stated = stated;
         this.catalog = catalog;
+        this.instance = Optional.ofNullable(stated.instance()).flatMap(catalog::findInstance);
         found.devices().forEach(device -> accelerators.put(device.index(), catalog.acceleratorOf(device)));
         found.links().forEach(link -> links.put(pair(link.devices()), link));
         inferBridges(found);
@@ -92,11 +95,11 @@ final class MeasuredMachine {
     }
 
     Optional<Accelerator> accelerator(Measurement measurement) {
-        return measurement.devices().stream().findFirst().flatMap(this::accelerator);
+        return result.deviceOf(measurement).flatMap(device -> accelerator(device.index()));
     }
 
     Optional<Instance> instance() {
-        return Optional.ofNullable(stated.instance()).flatMap(catalog::findInstance);
+        return instance;
     }
 
     Optional<Accelerator> statedAccelerator() {
@@ -153,18 +156,20 @@ final class MeasuredMachine {
 
     /** The PCIe link that a GPU really has, as far as that is known. */
     Optional<PcieLink> pcie(Device device) {
-        return Optional.ofNullable(device.pcieUnderLoad())
-                .or(() -> Optional.ofNullable(device.board()).map(Device.Board::pcieMax))
-                .or(() -> instance()
-                        .filter(type -> type.pcieGeneration() != null || type.pcieWidth() != null)
-                        .flatMap(type -> catalog.machine(type).pcie()))
-                .filter(link -> !superchip(device) && Platform.of(device).monitored());
+        return pcieLinks.computeIfAbsent(
+                device.index(),
+                unused -> Optional.ofNullable(device.pcieUnderLoad())
+                        .or(() -> device.fromBoard(Device.Board::pcieMax))
+                        .or(() -> instance()
+                                .filter(type -> type.pcieGeneration() != null || type.pcieWidth() != null)
+                                .flatMap(type -> catalog.machine(type).pcie()))
+                        .filter(link ->
+                                !superchip(device) && Platform.of(device).monitored()));
     }
 
     /** The narrowest hop from a GPU to the CPU, as sysfs showed it or as the instance type is wired. */
     Optional<PcieLink> hostPath(Device device) {
-        PcieLink beyondOwn =
-                Optional.ofNullable(device.board()).map(Device.Board::hostPath).orElse(PcieLink.FASTEST_ROOT_PORT);
+        PcieLink beyondOwn = device.fromBoard(Device.Board::hostPath).orElse(PcieLink.FASTEST_ROOT_PORT);
         PcieLink usual = instance().map(Instance::hostPath).orElse(PcieLink.FASTEST_ROOT_PORT);
         return ownLink(device).map(own -> own.narrower(beyondOwn).narrower(usual));
     }
@@ -179,7 +184,7 @@ final class MeasuredMachine {
         Set<Integer> wanted = Set.copyOf(devices);
         List<String> named = result.devices().stream()
                 .filter(device -> wanted.contains(device.index()))
-                .flatMap(device -> Optional.ofNullable(device.board()).map(Device.Board::nvlinkDomain).stream())
+                .flatMap(device -> device.fromBoard(Device.Board::nvlinkDomain).stream())
                 .toList();
         return Optional.of(named.stream().distinct().count())
                 .filter(any -> !named.isEmpty() && named.size() == wanted.size());
@@ -195,7 +200,7 @@ final class MeasuredMachine {
     }
 
     boolean superchip(Device device) {
-        return accelerator(device.index()).map(Accelerator::superchip).orElse(device.superchip());
+        return accelerator(device.index()).map(Accelerator::superchip).orElseGet(device::superchip);
     }
 
     /** Whether none of these is a MIG slice or vGPU. */

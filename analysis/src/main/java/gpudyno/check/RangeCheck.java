@@ -250,8 +250,9 @@ record RangeCheck(MeasuredMachine machine, FindingCollector collector) {
         if (sparseHeadline) {
             return "the headline of " + Numbers.text(2 * peak.value()) + " needs sparsity; dense is " + figure;
         }
-        boolean fromUser =
-                machine.accelerator(measurement).filter(Accelerator::fromUser).isPresent();
+        boolean fromUser = machine.accelerator(measurement)
+                .filter(machine.catalog::fromUser)
+                .isPresent();
         return (peak.derived()
                         ? "the driver's attributes give "
                         : fromUser ? "with your catalog the peak is " : "the datasheet says ")

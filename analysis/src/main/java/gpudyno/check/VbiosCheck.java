@@ -48,7 +48,7 @@ record VbiosCheck(MeasuredMachine machine, FindingCollector collector) {
     }
 
     private static Optional<String> vbios(Device gpu) {
-        return Optional.ofNullable(gpu.board()).map(Device.Board::vbios);
+        return gpu.fromBoard(Device.Board::vbios);
     }
 
     private static List<Integer> indices(List<Device> gpus) {

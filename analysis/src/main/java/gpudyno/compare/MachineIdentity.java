@@ -41,9 +41,7 @@ public record MachineIdentity(
         Map<Integer, String> numbers = new TreeMap<>();
         for (Device device : result.devices()) {
             numbers.put(device.index(), device.node() + ":" + device.localIndex());
-            Optional.ofNullable(device.board())
-                    .map(Device.Board::uuid)
-                    .ifPresent(uuid -> uuids.put(device.index(), uuid));
+            device.fromBoard(Device.Board::uuid).ifPresent(uuid -> uuids.put(device.index(), uuid));
         }
         // The slices of one card may all have the card's UUID.
         boolean byUuid = !uuids.isEmpty() && Set.copyOf(uuids.values()).size() == numbers.size();

@@ -181,15 +181,15 @@ public record ResultSummary(
             Optional.ofNullable(result.host()).map(Host::cpu).ifPresent(cpu -> setup.put("CPU", cpu));
             Map<String, Function<Device, Optional<?>>> settings = Map.of(
                     "power limit in W",
-                    device -> Optional.ofNullable(device.board()).map(Device.Board::powerLimitWatts),
+                    device -> device.fromBoard(Device.Board::powerLimitWatts),
                     "NVLinks",
-                    device -> Optional.ofNullable(device.board()).map(Device.Board::nvlinks),
+                    device -> device.fromBoard(Device.Board::nvlinks),
                     "MIG",
-                    device -> Optional.ofNullable(device.board()).map(Device.Board::mig),
+                    device -> device.fromBoard(Device.Board::mig),
                     "ECC",
-                    device -> Optional.ofNullable(device.memory()).map(Device.Memory::ecc),
+                    device -> device.fromMemory(Device.Memory::ecc),
                     "memory clock in MHz",
-                    device -> Optional.ofNullable(device.memory()).map(Device.Memory::clockMhz),
+                    device -> device.fromMemory(Device.Memory::clockMhz),
                     "logical cores of a chip",
                     Device::logicalCores,
                     "host link",
@@ -212,12 +212,7 @@ public record ResultSummary(
                     .filter(one -> one.params().sustained())
                     .flatMap(one -> one.telemetry().stream())
                     .toList();
-            put(
-                    setup,
-                    "throttling under load",
-                    underLoad.stream()
-                            .flatMap(sensors ->
-                                    requireNonNullElse(sensors.throttleReasons(), List.<String>of()).stream()));
+            put(setup, "throttling under load", underLoad.stream().flatMap(Telemetry::throttles));
             // Rounded, since it wanders by some MHz between runs.
             put(
                     setup,

@@ -97,9 +97,7 @@ final class Aiconfigurator {
             figures.peakTflops(type).ifPresent(rate -> put(type.keyword() + "_tc_flops", rate.times(1e12)));
         }
         figures.observed()
-                .setting(
-                        "the power limit, in W",
-                        device -> Optional.ofNullable(device.board()).map(Device.Board::powerLimitWatts))
+                .setting("the power limit, in W", device -> device.fromBoard(Device.Board::powerLimitWatts))
                 .or(() -> subject.accelerator()
                         .flatMap(card -> card.value(Quantity.TDP))
                         .map(watts -> SourcedValue.datasheet(watts, "W")))

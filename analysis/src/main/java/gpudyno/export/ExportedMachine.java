@@ -113,10 +113,7 @@ record ExportedMachine(
         return accelerator().filter(Accelerator::rackScale).isPresent()
                 && results().stream()
                         .allMatch(result -> result.devices().stream()
-                                        .flatMap(device ->
-                                                Optional.ofNullable(device.board())
-                                                        .map(Device.Board::nvlinkDomain)
-                                                        .stream())
+                                        .flatMap(device -> device.fromBoard(Device.Board::nvlinkDomain).stream())
                                         .distinct()
                                         .count()
                                 <= 1);

@@ -22,7 +22,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -130,8 +129,7 @@ final class NcclTests {
         line("# Using devices");
         for (int rank = 0; rank < first.devices().size(); rank++) {
             Device device = requireNonNull(devices.get(first.devices().get(rank)));
-            String address = Optional.ofNullable(device.board())
-                    .map(Device.Board::pciBusId)
+            String address = device.fromBoard(Device.Board::pciBusId)
                     .map(id -> id.replaceFirst("\\.\\d$", ""))
                     .orElse("unknown");
             line(String.format(

@@ -115,6 +115,7 @@ final class ResultBuilder {
                 statuses.entrySet().stream()
                         .flatMap(gpu -> gpu.getValue().errorCounts(gpu.getKey()).stream())
                         .toList(),
+                List.of(),
                 measurements);
         List<Device> described = Identification.of(result, stated, catalog).devices().stream()
                 .map(device -> Optional.ofNullable(statuses.get(device.index()))

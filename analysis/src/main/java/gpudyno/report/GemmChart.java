@@ -109,7 +109,7 @@ record GemmChart(Overlay overlay) {
                         .distinct()
                         .collect(Collectors.joining(", ")),
                 Formats.figure(kind.median()),
-                peak.map(Labels::peak).orElse(""),
+                peak.map(Peak::text).orElse(""),
                 peak.map(known -> Formats.percent(kind.median() / known.value()))
                         .orElse(""),
                 ceiling.map(Numbers::text).orElse(""),

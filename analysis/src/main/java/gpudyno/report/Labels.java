@@ -1,8 +1,6 @@
 package gpudyno.report;
 
-import gpudyno.catalog.Peak;
 import gpudyno.check.Expected;
-import gpudyno.result.Numbers;
 import gpudyno.result.Unit;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,10 +12,6 @@ final class Labels {
 
     static String axis(String unit) {
         return Unit.lowerIsBetter(unit) ? unit + ", lower is better" : unit;
-    }
-
-    static String peak(Peak peak) {
-        return (peak.derived() ? "~" : "") + Numbers.text(peak.value());
     }
 
     /** A key for each kind of engine whose ceiling is drawn. */

@@ -279,7 +279,7 @@ record RangeCharts(Overlay overlay) {
                 overlay.own(layer, ""),
                 Formats.figure(kind.median()),
                 kind.unit(),
-                figure.expected.map(known -> Labels.peak(known.peak())).orElse(""),
+                figure.expected.map(known -> known.peak().text()).orElse(""),
                 figure.share(),
                 figure.ceiling().map(Numbers::text).orElse(""),
                 figure.healthy()

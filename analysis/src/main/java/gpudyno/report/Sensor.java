@@ -34,7 +34,7 @@ enum Sensor {
     List<Plot.Lines.Rule> limits(Result result) {
         return result.devices().stream()
                 .filter(device -> this == POWER)
-                .flatMap(device -> Optional.ofNullable(device.board()).map(Device.Board::powerLimitWatts).stream())
+                .flatMap(device -> device.fromBoard(Device.Board::powerLimitWatts).stream())
                 .distinct()
                 .map(watts -> new Plot.Lines.Rule("Limit: " + watts, watts))
                 .toList();

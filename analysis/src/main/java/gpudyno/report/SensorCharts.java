@@ -1,7 +1,5 @@
 package gpudyno.report;
 
-import static java.util.Objects.requireNonNullElse;
-
 import gpudyno.probe.GemmType;
 import gpudyno.result.Groups;
 import gpudyno.result.Measurement;
@@ -142,8 +140,8 @@ record SensorCharts(Overlay overlay) {
         record Event(String reason, int device, String id) {}
         Stream<Event> events = watched(layer)
                 .flatMap(one -> one.telemetry().stream()
-                        .flatMap(reading -> requireNonNullElse(reading.throttleReasons(), List.<String>of()).stream()
-                                .map(reason -> new Event(reason, reading.device(), one.id()))));
+                        .flatMap(reading ->
+                                reading.throttles().map(reason -> new Event(reason, reading.device(), one.id()))));
         Groups.of(events, Event::reason)
                 .forEach((reason, own) -> table.add(
                         overlay.own(layer, ""),

@@ -117,7 +117,7 @@ record SizeCharts(Overlay overlay) {
                 parts.stream().map(part -> part.layer().name()).distinct().count();
         List<Plot.Lines.Rule> rules = new ArrayList<>();
         owners.forEach((peak, names) -> rules.add(new Plot.Lines.Rule(
-                name + ": " + Labels.peak(peak) + (names.size() < results ? " for " + Formats.some(names, ", ") : ""),
+                name + ": " + peak.text() + (names.size() < results ? " for " + Formats.some(names, ", ") : ""),
                 peak.value())));
         return rules;
     }

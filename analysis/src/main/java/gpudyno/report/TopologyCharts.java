@@ -99,8 +99,7 @@ record TopologyCharts(Overlay overlay) {
                     .distinct()
                     .sorted()
                     .flatMap(index -> result.device(index).stream())
-                    .forEach(device -> Optional.ofNullable(device.board())
-                            .map(Device.Board::pciBusId)
+                    .forEach(device -> device.fromBoard(Device.Board::pciBusId)
                             .ifPresent(address -> table.add(
                                     overlay.own(layer, ""),
                                     layer.series().devices(List.of(device.index())),

@@ -1,5 +1,6 @@
 package gpudyno.series;
 
+import gpudyno.catalog.Peak;
 import gpudyno.catalog.Peaks;
 import gpudyno.catalog.TensorRating;
 import gpudyno.probe.Formats;
@@ -9,7 +10,6 @@ import gpudyno.result.Device;
 import gpudyno.result.Family;
 import gpudyno.result.Groups;
 import gpudyno.result.Measurement;
-import gpudyno.result.Numbers;
 import gpudyno.result.Param;
 import gpudyno.result.Result;
 import gpudyno.result.Spread;
@@ -91,9 +91,7 @@ public record ComputeBreakdown(Result result, Peaks peaks) {
     }
 
     private static String peak(Optional<TensorRating> rating) {
-        return rating.map(TensorRating::peak)
-                .map(peak -> (peak.derived() ? "~" : "") + Numbers.text(peak.value()))
-                .orElse("");
+        return rating.map(TensorRating::peak).map(Peak::text).orElse("");
     }
 
     private static String median(List<Measurement> figures) {

@@ -56,6 +56,7 @@ class NodePairCheckTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 rows);
         return Checker.check(List.of(new SourcedResult(result)), ExpectedHardware.NOTHING, false, Logs.CATALOG)
                 .findings()

@@ -88,6 +88,7 @@ record PublishedFigure(
                 links,
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of(Measurement.of(Metric.of(id), all, value * factor, null, params, Params.NONE)));
         return Checker.analyse(new SourcedResult(result), ExpectedHardware.NOTHING, Logs.CATALOG);
     }

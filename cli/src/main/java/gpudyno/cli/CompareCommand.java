@@ -46,6 +46,7 @@ final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        HeapTrimmer.start();
         Catalog catalog = stated.catalog();
         ExpectedHardware expected = stated.resolve(catalog);
         // The list of an earlier comparison may lie in the fleet's folder.

@@ -16,7 +16,7 @@ final class DeviceNumbering {
     /** Takes what a worker has found. */
     void see(List<Device> devices) {
         for (Device device : devices) {
-            Optional.ofNullable(device.board()).map(Device.Board::pciBusId).ifPresent(now -> {
+            device.fromBoard(Device.Board::pciBusId).ifPresent(now -> {
                 String first = busIds.computeIfAbsent(device.index(), unused -> now);
                 if (!first.equals(now) && change.isEmpty()) {
                     change = Optional.of(new SkipReason(

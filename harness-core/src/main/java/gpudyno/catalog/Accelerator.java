@@ -128,11 +128,6 @@ public record Accelerator(
         return superchip() && alwaysSwitched();
     }
 
-    /** Whether a user's catalog gave any of its figures. */
-    public boolean fromUser() {
-        return figures.stream().anyMatch(figure -> UserCatalog.cited(figure.sources()));
-    }
-
     /** The link to the host, one way: NVLink-C2C on a superchip, otherwise PCIe. */
     public Optional<Double> hostLinkGbPerSecond() {
         return positive(Quantity.C2C_BANDWIDTH)

@@ -58,6 +58,11 @@ public final class Catalog {
         return additions;
     }
 
+    /** Whether a user's catalog added or changed it. */
+    public boolean fromUser(Accelerator accelerator) {
+        return additions.accelerators().contains(accelerator);
+    }
+
     public List<Accelerator> accelerators() {
         return accelerators;
     }

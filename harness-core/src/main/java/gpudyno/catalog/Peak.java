@@ -1,5 +1,7 @@
 package gpudyno.catalog;
 
+import gpudyno.result.Numbers;
+
 /**
  * The most that the hardware is claimed to give, in the measurement's unit and direction.
  *
@@ -12,6 +14,11 @@ public record Peak(double value, boolean derived) {
 
     static Peak fromAttributes(double value) {
         return new Peak(value, true);
+    }
+
+    /** A tilde marks a derived one. */
+    public String text() {
+        return (derived ? "~" : "") + Numbers.text(value);
     }
 
     Peak times(double factor) {

@@ -84,8 +84,7 @@ public final class Peaks {
         return catalog.acceleratorOf(device)
                 .flatMap(Accelerator::hostLinkGbPerSecond)
                 .map(Peak::datasheet)
-                .or(() -> Optional.ofNullable(device.board())
-                        .map(Device.Board::pcieMax)
+                .or(() -> device.fromBoard(Device.Board::pcieMax)
                         .or(() -> Optional.ofNullable(device.pcieUnderLoad()))
                         .filter(link -> !device.superchip())
                         .map(link -> Peak.fromAttributes(link.oneWayGbPerSecond())));

@@ -63,6 +63,7 @@ public final class MockRun {
                         inventory.links(),
                         List.of(),
                         errors,
+                        List.of(),
                         measurements)
                 .withLinksUnderLoad();
     }

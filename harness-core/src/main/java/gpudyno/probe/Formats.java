@@ -52,9 +52,7 @@ public final class Formats {
                         Stream.ofNullable(reading.smClockMhz()).map(clock -> clock + " MHz"),
                         Stream.ofNullable(reading.powerWatts()).map(watts -> watts + " W"),
                         Stream.ofNullable(reading.temperatureCelsius()).map(celsius -> celsius + " C"),
-                        Stream.ofNullable(reading.throttleReasons())
-                                .flatMap(List::stream)
-                                .filter(reason -> !reason.equals("power-cap")))
+                        reading.throttles().filter(reason -> !reason.equals("power-cap")))
                 .flatMap(Function.identity())
                 .collect(Collectors.joining(", "));
     }

@@ -35,12 +35,14 @@ public enum GemmType implements Keyword {
 
     /** The type of a GEMM's inputs, as its id says or else its params. */
     public static Optional<GemmType> of(Measurement product) {
-        return Stream.of(values())
-                .filter(type -> product.metric().ceiling() == Metric.Ceiling.GEMM
-                        && (product.is(Family.GEMM)
-                                ? product.is(type.metric())
-                                : product.params().is(Param.DTYPE, type)))
-                .findFirst();
+        Metric metric = product.metric();
+        return metric.ceiling() != Metric.Ceiling.GEMM
+                ? Optional.empty()
+                : Stream.of(values())
+                        .filter(type -> product.is(Family.GEMM)
+                                ? metric == type.metric()
+                                : product.params().is(Param.DTYPE, type))
+                        .findFirst();
     }
 
     public Metric metric() {

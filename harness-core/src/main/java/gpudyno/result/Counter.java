@@ -55,6 +55,7 @@ public enum Counter {
     public static final long FABRIC_IN_PROGRESS = 2;
     public static final long FABRIC_FAILED = 3;
 
+    private final String key = name().toLowerCase(Locale.ROOT);
     private final String title;
 
     @SuppressWarnings("ImmutableEnumChecker")
@@ -67,7 +68,7 @@ public enum Counter {
 
     /** Its name in a result. */
     public String key() {
-        return name().toLowerCase(Locale.ROOT);
+        return key;
     }
 
     public String title() {

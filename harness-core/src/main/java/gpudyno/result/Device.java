@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -128,6 +129,16 @@ public record Device(
 
     public Device withPcieUnderLoad(PcieLink link) {
         return new Device(index, node, localIndex, name, accelerator, chip, memory, board, link, neuron, slice);
+    }
+
+    /** One fact of its board, if that is known. */
+    public <T> Optional<T> fromBoard(Function<Board, @Nullable T> fact) {
+        return Optional.ofNullable(board).map(fact);
+    }
+
+    /** One fact of its memory, if that is known. */
+    public <T> Optional<T> fromMemory(Function<Memory, @Nullable T> fact) {
+        return Optional.ofNullable(memory).map(fact);
     }
 
     /** Present where a program, and so a collective's rank, takes one of a chip's several cores. */

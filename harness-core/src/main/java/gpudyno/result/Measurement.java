@@ -145,7 +145,8 @@ public record Measurement(
     }
 
     public Family family() {
-        return Family.of(id);
+        Metric metric = metric();
+        return metric == Metric.UNKNOWN ? Family.of(id) : metric.family();
     }
 
     public boolean is(Metric metric) {

@@ -104,6 +104,7 @@ public enum Metric {
             Stream.of(values()).collect(Collectors.toMap(Metric::id, Function.identity()));
 
     private final String id;
+    private final Family family;
     private final Unit unit;
     private final Scope scope;
     private final Ceiling ceiling;
@@ -149,6 +150,7 @@ public enum Metric {
 
     Metric(String id, Unit unit, Scope scope, Ceiling ceiling, Variation variation, Trait... traits) {
         this.id = id;
+        this.family = Family.of(id);
         this.unit = unit;
         this.scope = scope;
         this.ceiling = ceiling;
@@ -178,7 +180,7 @@ public enum Metric {
     }
 
     public Family family() {
-        return Family.of(id);
+        return family;
     }
 
     public Unit unit() {

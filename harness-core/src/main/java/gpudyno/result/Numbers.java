@@ -36,6 +36,11 @@ public final class Numbers {
         return significant(value, 4).toPlainString();
     }
 
+    /** Three significant digits, for the ends of a range. */
+    public static String rough(double value) {
+        return significant(value, 3).toPlainString();
+    }
+
     public static String bytes(long bytes) {
         if (bytes >= GIB) {
             return text((double) bytes / GIB) + " GiB";

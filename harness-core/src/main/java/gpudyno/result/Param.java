@@ -142,6 +142,12 @@ public record Param<T>(String key, Type type, Role role, String published) {
         return Optional.ofNullable(BY_KEY.get(key));
     }
 
+    /** A key that is not in the table sets figures apart. */
+    static Role roleOf(String key) {
+        Param<?> param = BY_KEY.get(key);
+        return param == null ? IDENTITY : param.role;
+    }
+
     /** A key that is not in the table, such as one of a later version. */
     public static Param<Object> unlisted(String key) {
         return new Param<>(key, Type.TEXT, IDENTITY, "");

@@ -91,8 +91,7 @@ public final class Params {
     }
 
     public Params without(Set<Param.Role> roles) {
-        return withoutKeys(key ->
-                Param.find(key).filter(param -> roles.contains(param.role())).isPresent());
+        return withoutKeys(key -> roles.contains(Param.roleOf(key)));
     }
 
     public Params withoutKeys(Predicate<String> unwanted) {
@@ -193,7 +192,7 @@ public final class Params {
     public int hashCode() {
         int hash = 0;
         for (int i = 0; i < keys.length; i++) {
-            hash += keys[i].hashCode() * values[i].toString().hashCode();
+            hash += keys[i].hashCode() * (values[i].hashCode() + 1);
         }
         return hash;
     }

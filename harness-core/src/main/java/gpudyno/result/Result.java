@@ -66,42 +66,6 @@ public record Result(
                 "a measurement, link or error count names a device that is not listed");
     }
 
-    /** One without counters of ports. */
-    public Result(
-            int schemaVersion,
-            Origin origin,
-            @Nullable String label,
-            @Nullable String instance,
-            @Nullable Run run,
-            ExpectedHardware stated,
-            @Nullable Host host,
-            Map<String, String> software,
-            Map<String, String> environment,
-            List<String> nodeNames,
-            List<Device> devices,
-            List<Link> links,
-            List<Finding> findings,
-            List<ErrorCounts> errors,
-            List<Measurement> measurements) {
-        this(
-                schemaVersion,
-                origin,
-                label,
-                instance,
-                run,
-                stated,
-                host,
-                software,
-                environment,
-                nodeNames,
-                devices,
-                links,
-                findings,
-                errors,
-                List.of(),
-                measurements);
-    }
-
     /** Whether the devices are all that the machine has, and not a choice among them. */
     public boolean listsAllDevices() {
         return (run == null || run.chosenDevices().isEmpty())
@@ -127,7 +91,9 @@ public record Result(
 
     /** The first of the devices that it was measured on. */
     public Optional<Device> deviceOf(Measurement measurement) {
-        return measurement.devices().stream().findFirst().flatMap(this::device);
+        return measurement.devices().isEmpty()
+                ? Optional.empty()
+                : device(measurement.devices().get(0));
     }
 
     /** The nodes that these devices are on, in order. */
@@ -145,39 +111,23 @@ public record Result(
     }
 
     public Result withLinks(List<Link> others) {
-        return with(devices, others, errors, ports);
+        return with(label, devices, others, errors, ports);
     }
 
     public Result withErrors(List<ErrorCounts> others) {
-        return with(devices, links, others, ports);
+        return with(label, devices, links, others, ports);
     }
 
     public Result withLabel(String other) {
-        return new Result(
-                schemaVersion,
-                origin,
-                other,
-                instance,
-                run,
-                stated,
-                host,
-                software,
-                environment,
-                nodeNames,
-                devices,
-                links,
-                findings,
-                errors,
-                ports,
-                measurements);
+        return with(other, devices, links, errors, ports);
     }
 
     public Result withPorts(List<PortCounts> others) {
-        return with(devices, links, errors, others);
+        return with(label, devices, links, errors, others);
     }
 
     public Result withDevices(List<Device> others) {
-        return with(others, links, errors, ports);
+        return with(label, others, links, errors, ports);
     }
 
     /** Gives each GPU the best host link that its sensors showed during host copies. */
@@ -197,6 +147,7 @@ public record Result(
     }
 
     private Result with(
+            @Nullable String otherLabel,
             List<Device> otherDevices,
             List<Link> otherLinks,
             List<ErrorCounts> otherErrors,
@@ -204,7 +155,7 @@ public record Result(
         return new Result(
                 schemaVersion,
                 origin,
-                label,
+                otherLabel,
                 instance,
                 run,
                 stated,

@@ -1,7 +1,5 @@
 package gpudyno.result;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +14,10 @@ public record SoakSample(
     public SoakSample {
         Fields.require(
                 Double.isFinite(value) && value > 0 && Double.isFinite(seconds) && seconds > 0,
-                "a moment of a timeline needs a time and a value above zero");
+                "a sample of a timeline needs a time and a value above zero");
     }
 
     public List<String> throttleReasons() {
-        return telemetry == null ? List.of() : requireNonNullElse(telemetry.throttleReasons(), List.of());
+        return telemetry == null ? List.of() : telemetry.throttles().toList();
     }
 }

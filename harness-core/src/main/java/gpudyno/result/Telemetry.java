@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,11 @@ public record Telemetry(
         return pcieGeneration == null || pcieWidth == null || pcieGeneration == 0
                 ? Optional.empty()
                 : Optional.of(new PcieLink(pcieGeneration, pcieWidth));
+    }
+
+    /** The throttle reasons, or none if they are unknown. */
+    public Stream<String> throttles() {
+        return Stream.ofNullable(throttleReasons).flatMap(List::stream);
     }
 
     /** Sums up single readings of one GPU. Too few of them leave its throttle reasons unknown. */

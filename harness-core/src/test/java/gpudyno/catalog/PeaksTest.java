@@ -46,6 +46,7 @@ class PeaksTest {
                 links,
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of());
         return new Peaks(catalog, result)
                 .of(probe.without(SkipReason.INTERRUPTED).get(0));

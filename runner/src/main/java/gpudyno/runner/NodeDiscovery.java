@@ -168,6 +168,7 @@ public final class NodeDiscovery {
                                 .flatMap(Function.identity())
                                 .toList(),
                         List.of(),
+                        List.of(),
                         measurements)
                 .withLinksUnderLoad();
     }

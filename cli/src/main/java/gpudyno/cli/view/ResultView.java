@@ -1,14 +1,12 @@
 package gpudyno.cli.view;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import gpudyno.catalog.Peak;
 import gpudyno.catalog.Peaks;
 import gpudyno.check.Analysis;
 import gpudyno.probe.Formats;
 import gpudyno.result.Measurement;
-import gpudyno.result.Numbers;
 import gpudyno.result.Origin;
 import gpudyno.result.Param;
 import gpudyno.result.Result;
@@ -111,8 +109,7 @@ final class ResultView {
                         : Titles.qualifiers(first.id(), first.params().without(Param.M)),
                 Formats.figure(median),
                 requireNonNull(first.unit()),
-                peak.map(known -> (known.derived() ? "~" : "") + Numbers.text(known.value()))
-                        .orElse(""),
+                peak.map(Peak::text).orElse(""),
                 peak.map(known -> Math.round(100 * median / known.value()) + "%")
                         .orElse(""),
                 alike.spread()
@@ -132,7 +129,7 @@ final class ResultView {
         Map<String, Set<Integer>> devicesByReason = new TreeMap<>();
         for (Measurement measurement : result.measurements()) {
             for (Telemetry telemetry : measurement.telemetry()) {
-                for (String reason : requireNonNullElse(telemetry.throttleReasons(), List.<String>of())) {
+                for (String reason : telemetry.throttles().toList()) {
                     probesByReason
                             .computeIfAbsent(reason, unused -> new LinkedHashSet<>())
                             .add(measurement.id());

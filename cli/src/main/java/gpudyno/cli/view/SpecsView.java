@@ -37,7 +37,8 @@ public record SpecsView(Terminal terminal, Catalog catalog) {
             accelerators.add(Stream.concat(
                             Stream.of(
                                     accelerator.id(),
-                                    accelerator.description() + (accelerator.fromUser() ? " (your catalog)" : "")),
+                                    accelerator.description()
+                                            + (catalog.fromUser(accelerator) ? " (your catalog)" : "")),
                             figures)
                     .toList());
         }

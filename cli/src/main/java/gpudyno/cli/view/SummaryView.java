@@ -134,11 +134,10 @@ record SummaryView(Terminal terminal, Analysis analysis) {
                 row.unit(),
                 Formats.figure(row.median()),
                 expected.flatMap(known -> known.range()
-                                .map(range ->
-                                        rough(range.low() * known.basis()) + "-" + rough(range.high() * known.basis())))
+                                .map(range -> Numbers.rough(range.low() * known.basis()) + "-"
+                                        + Numbers.rough(range.high() * known.basis())))
                         .orElse(""),
-                peak.map(known -> (known.derived() ? "~" : "") + Numbers.text(known.value()))
-                        .orElse(""),
+                peak.map(Peak::text).orElse(""),
                 peak.map(known -> Formats.percent(row.median() / known.value())).orElse(""),
                 state(row));
     }
@@ -189,9 +188,5 @@ record SummaryView(Terminal terminal, Analysis analysis) {
         return analysis.result().measurements().stream()
                 .anyMatch(one ->
                         one.is(Metric.P2P_BANDWIDTH) && analysis.objection(one).isPresent());
-    }
-
-    private static String rough(double value) {
-        return Numbers.significant(value, 3).toPlainString();
     }
 }

@@ -51,7 +51,7 @@ public final class ErrorsBackend implements Backend {
 
     @Override
     public ErrorReading errors(Device device) {
-        Optional<String> uuid = Optional.ofNullable(device.board()).map(Device.Board::uuid);
+        Optional<String> uuid = device.fromBoard(Device.Board::uuid);
         if (library.isEmpty() || uuid.isEmpty()) {
             return ErrorReading.unknown(device.index(), null);
         }

@@ -181,6 +181,7 @@ final class JobTopology {
                 links,
                 allFindings,
                 List.of(),
+                List.of(),
                 measurements);
     }
 
