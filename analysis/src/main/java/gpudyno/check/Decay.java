@@ -10,25 +10,25 @@ import java.util.stream.IntStream;
  * How a GPU's rate fell during a soak.
  *
  * @param early its rate at the start
- * @param low the rate of its slowest part
+ * @param low the rate of its slowest window
  * @param beganSeconds when it last had nearly its early rate before that
- * @param worst the middle of the slowest part
+ * @param worst the middle of the slowest window
  * @param recovered whether it had nearly its early rate again at the end
  */
 public record Decay(double early, double low, double beganSeconds, SoakSample worst, boolean recovered) {
-    /** A part is the median of so many moments, so that one pause of the host is no decay. */
-    private static final int PART = 3;
+    /** Samples in each window whose median is compared, so that one pause of the host is no decay. */
+    private static final int WINDOW = 3;
 
     /** A decay has begun once this share of its loss is gone. */
     private static final double ONSET = 0.05;
 
-    /** Absent if the timeline is too short to tell. Its first moment is left out: a cool GPU boosts before its power limit sets in. */
+    /** Absent if the timeline is too short to tell. Its first sample is left out: a cool GPU boosts before its power limit sets in. */
     public static Optional<Decay> of(List<SoakSample> timeline) {
-        if (timeline.size() < 1 + 2 * PART) {
+        if (timeline.size() < 1 + 2 * WINDOW) {
             return Optional.empty();
         }
         double early = middle(timeline, 1).value();
-        int lowest = IntStream.rangeClosed(1, timeline.size() - PART)
+        int lowest = IntStream.rangeClosed(1, timeline.size() - WINDOW)
                 .boxed()
                 .min(Comparator.comparingDouble(from -> middle(timeline, from).value()))
                 .orElseThrow();
@@ -43,7 +43,7 @@ public record Decay(double early, double low, double beganSeconds, SoakSample wo
                 worst.value(),
                 timeline.get(lastGood).seconds(),
                 worst,
-                middle(timeline, timeline.size() - PART).value() >= nearlyEarly));
+                middle(timeline, timeline.size() - WINDOW).value() >= nearlyEarly));
     }
 
     /** The share of the early rate that was lost. */
@@ -52,9 +52,9 @@ public record Decay(double early, double low, double beganSeconds, SoakSample wo
     }
 
     private static SoakSample middle(List<SoakSample> timeline, int from) {
-        return timeline.subList(from, from + PART).stream()
+        return timeline.subList(from, from + WINDOW).stream()
                 .sorted(Comparator.comparingDouble(SoakSample::value))
                 .toList()
-                .get(PART / 2);
+                .get(WINDOW / 2);
     }
 }

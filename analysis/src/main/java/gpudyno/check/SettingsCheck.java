@@ -84,8 +84,8 @@ record SettingsCheck(MeasuredMachine machine, FindingCollector collector) {
                 .environment()
                 .forEach((variable, value) -> HarmfulSetting.of(
                                 variable, machine.result.environment(), machine.instance(), switched, false)
-                        .filter(harm -> harm.applies(acrossNodes, withinNodes))
-                        .ifPresent(harm -> found.put(variable + "=" + value, harm.effect())));
+                        .filter(setting -> setting.applies(acrossNodes, withinNodes))
+                        .ifPresent(setting -> found.put(variable + "=" + value, setting.effect())));
         return found;
     }
 }

@@ -143,7 +143,7 @@ record SoakCheck(MeasuredMachine machine, FindingCollector collector) {
     }
 
     private void judge(Measurement soak, Decay decay) {
-        // A moment lists a reason that was seen just once, so only those of the slowest part can explain the loss.
+        // Only the throttle reasons of the slowest window can explain the loss.
         List<String> throttles = decay.worst().throttleReasons().stream()
                 .filter(HardwareCheck.HARMFUL_THROTTLES::contains)
                 .toList();

@@ -51,10 +51,10 @@ public record SoakLoad(List<Measurement> gpus, double startSeconds) {
                 .orElse(startSeconds);
     }
 
-    /** One GPU's moments, timed from the start of the whole soak. */
+    /** One GPU's samples, timed from the start of the whole soak. */
     public List<SoakSample> timeline(Measurement gpu) {
         return gpu.timeline().stream()
-                .map(moment -> new SoakSample(startSeconds + moment.seconds(), moment.value(), moment.telemetry()))
+                .map(sample -> new SoakSample(startSeconds + sample.seconds(), sample.value(), sample.telemetry()))
                 .toList();
     }
 }

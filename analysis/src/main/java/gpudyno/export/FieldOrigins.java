@@ -73,9 +73,9 @@ final class FieldOrigins {
                 .toList();
     }
 
-    static List<String> table(String name, int gpus, List<ConfigField> fields, UnaryOperator<String> wording) {
+    static List<String> table(String name, int gpus, List<ConfigField> fields, UnaryOperator<String> reword) {
         return Stream.concat(
-                        Stream.of(name + ", for " + gpus + wording.apply(gpus == 1 ? " GPU:" : " GPUs:")),
+                        Stream.of(name + ", for " + gpus + reword.apply(gpus == 1 ? " GPU:" : " GPUs:")),
                         fields.stream().map(ConfigField::line))
                 .toList();
     }

@@ -49,12 +49,12 @@ public record LlmAnalysisConfig(int gpus, List<ConfigField> fields) {
                         .toList());
     }
 
-    /** With the remarks between the fields' origins and the steps that install it. {@code wording} may call GPUs chips. */
-    public Export export(String name, Optional<String> file, List<String> remarks, UnaryOperator<String> wording) {
+    /** With the remarks between the fields' origins and the steps that install it. {@code reword} may call GPUs chips. */
+    public Export export(String name, Optional<String> file, List<String> remarks, UnaryOperator<String> reword) {
         return new Export(
                 text(ExportedMachine.checkedName(name)),
                 Stream.of(
-                                FieldOrigins.table(name, gpus, fields, wording),
+                                FieldOrigins.table(name, gpus, fields, reword),
                                 remarks,
                                 List.of(ConfigFigures.MODEL_ADVICE),
                                 FieldOrigins.unmeasured(fields),

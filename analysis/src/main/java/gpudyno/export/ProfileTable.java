@@ -22,13 +22,13 @@ final class ProfileTable {
     private record Row(String name, String perChip, String perInstance, String measured, String source) {}
 
     private final Machine machine;
-    private final UnaryOperator<String> wording;
+    private final UnaryOperator<String> reword;
     private final Catalog catalog;
     private final List<Row> rows = new ArrayList<>();
     private final List<String> cited = new ArrayList<>();
 
-    ProfileTable(Machine machine, UnaryOperator<String> wording, Catalog catalog) {
-        this.wording = wording;
+    ProfileTable(Machine machine, UnaryOperator<String> reword, Catalog catalog) {
+        this.reword = reword;
         this.machine = machine;
         this.catalog = catalog;
     }
@@ -107,13 +107,13 @@ final class ProfileTable {
                 ? List.of(row.name, row.perChip, row.perInstance, row.measured, row.source)
                 : List.of(row.name, row.perChip, row.perInstance, row.source);
         Row headings =
-                new Row("Figure", wording.apply("Per GPU"), "Whole machine", measuredHeading.orElse(""), "Source");
+                new Row("Figure", reword.apply("Per GPU"), "Whole machine", measuredHeading.orElse(""), "Source");
         page.table(
                 measuredHeading.isPresent() ? "LRRLL" : "LRRL",
                 cells.apply(headings),
                 rows.stream().map(cells).toList());
         measuredHeading.ifPresent(heading -> page.block(heading
-                + wording.apply(
+                + reword.apply(
                         " figures are those of one GPU, pair or group: the slowest. Two-way adds both directions.")));
         page.block(IntStream.range(0, cited.size())
                 .mapToObj(i -> (i + 1) + ". " + catalog.source(cited.get(i)))
@@ -140,7 +140,7 @@ final class ProfileTable {
         return measured.map(figure -> (unit.equals("MiB")
                                 ? String.valueOf(Math.round(figure.value()))
                                 : Formats.figure(figure.value()))
-                        + " " + unit + " (" + Markdown.text(wording.apply(figure.explanation())) + ")")
+                        + " " + unit + " (" + Markdown.text(reword.apply(figure.explanation())) + ")")
                 .orElse("");
     }
 

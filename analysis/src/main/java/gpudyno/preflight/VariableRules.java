@@ -94,7 +94,7 @@ final class VariableRules {
                 .filter(type -> type.interconnect() == Interconnect.NVSWITCH)
                 .isPresent();
         return HarmfulSetting.of(name, job.variables().values(), job.instance(), switched, job.usesEfa())
-                .map(harm -> SettingProblem.harmful(harm.effect()))
+                .map(setting -> SettingProblem.harmful(setting.effect()))
                 .or(() -> job.usesEfa() ? efa.problem(name, value) : withoutEfa(name))
                 .or(() -> name.equals("NCCL_SOCKET_IFNAME") ? absentInterface(value) : Optional.empty())
                 .or(() -> name.equals("NCCL_IB_HCA") ? absentAdapter(value) : Optional.empty())

@@ -59,7 +59,7 @@ public final class HtmlReport {
                     Optional.of(analysis),
                     analysis.result().devices().stream().limit(1).toList());
             newest.updateAndGet(known -> known.filter(
-                            other -> History.BY_START.compare(other.digest(), whole.digest()) >= 0)
+                            other -> History.BY_START.compare(other.summary(), whole.summary()) >= 0)
                     .or(() -> Optional.of(whole)));
             return count.incrementAndGet() <= MOST_OVERLAID ? whole : whole.withoutDetail();
         }
@@ -68,7 +68,7 @@ public final class HtmlReport {
         public HtmlReport report(List<ReportedResult> machines, List<Finding> unreadable, String version) {
             List<ReportedResult> withNewest = machines.stream()
                     .map(one -> requireNonNull(newest.get())
-                            .filter(whole -> whole.digest().equals(one.digest()))
+                            .filter(whole -> whole.summary().equals(one.summary()))
                             .orElse(one))
                     .toList();
             return new HtmlReport(new MachineList(withNewest), unreadable, Optional.empty(), strict, version);
@@ -88,7 +88,7 @@ public final class HtmlReport {
             String version) {
         List<MachineGroup> machineGroups = new ArrayList<>();
         List<ResultSummary> digests =
-                machineList.machines().stream().map(ReportedResult::digest).toList();
+                machineList.machines().stream().map(ReportedResult::summary).toList();
         Optional<Verdict> comparison = digests.size() > 1
                 ? Optional.of(Comparison.of(digests, unreadable, strict, machineGroups::add))
                 : Optional.empty();

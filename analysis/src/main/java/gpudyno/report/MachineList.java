@@ -18,35 +18,36 @@ import java.util.stream.Stream;
 final class MachineList {
     private final List<ReportedResult> machines;
     private final IdentityHashMap<ResultSummary, String> names = new IdentityHashMap<>();
-    private final IdentityHashMap<ResultSummary, ReportedResult> byDigest = new IdentityHashMap<>();
+    private final IdentityHashMap<ResultSummary, ReportedResult> bySummary = new IdentityHashMap<>();
     private final List<History> histories;
     private final long mocks;
 
     MachineList(List<ReportedResult> given) {
         UnaryOperator<String> shorten =
-                shortNames(given.stream().map(one -> one.digest().file()).toList());
+                shortNames(given.stream().map(one -> one.summary().file()).toList());
         List<ReportedResult> renamed = given.stream()
-                .map(one -> one.withFile(shorten.apply(one.digest().file())))
+                .map(one -> one.withFile(shorten.apply(one.summary().file())))
                 .toList();
-        renamed.forEach(one -> byDigest.put(one.digest(), one));
-        this.histories = History.of(renamed.stream().map(ReportedResult::digest).toList());
+        renamed.forEach(one -> bySummary.put(one.summary(), one));
+        this.histories =
+                History.of(renamed.stream().map(ReportedResult::summary).toList());
         this.machines = histories.stream()
                 .flatMap(history -> history.results().stream())
                 .map(this::result)
                 .toList();
         this.mocks = machines.stream().filter(ReportedResult::mock).count();
         Map<String, Long> labels = machines.stream()
-                .collect(Collectors.groupingBy(machine -> machine.digest().label(), Collectors.counting()));
+                .collect(Collectors.groupingBy(machine -> machine.summary().label(), Collectors.counting()));
         Map<String, Integer> uses = new HashMap<>();
         for (ReportedResult machine : machines) {
-            ResultSummary digest = machine.digest();
-            String name = labels.getOrDefault(digest.label(), 0L) > 1 ? digest.file() : digest.label();
+            ResultSummary summary = machine.summary();
+            String name = labels.getOrDefault(summary.label(), 0L) > 1 ? summary.file() : summary.label();
             // A log that names no host goes by its file, and a pipe has no name worth showing.
             if (name.equals("stdin")) {
                 name = machine.provenance().facts().getOrDefault(Provenance.IMPORTED_FROM, "A") + " log";
             }
             int use = uses.merge(name, 1, Integer::sum);
-            names.put(digest, use > 1 ? name + " #" + use : name);
+            names.put(summary, use > 1 ? name + " #" + use : name);
         }
     }
 
@@ -72,8 +73,8 @@ final class MachineList {
         return histories;
     }
 
-    ReportedResult result(ResultSummary digest) {
-        return requireNonNull(byDigest.get(digest));
+    ReportedResult result(ResultSummary summary) {
+        return requireNonNull(bySummary.get(summary));
     }
 
     List<ReportedResult> machines() {
@@ -108,7 +109,7 @@ final class MachineList {
                 : histories.size() == 1 ? List.of(result(histories.get(0).latest())) : List.of();
         return new Overlay(IntStream.range(0, charted.size())
                 .mapToObj(at -> new OverlayLayer(
-                        name(charted.get(at).digest()),
+                        name(charted.get(at).summary()),
                         at,
                         charted.get(at).detail().orElseThrow()))
                 .toList());

@@ -54,7 +54,10 @@ record MethodTables(MachineList machineList) {
             return some.size() == 1 ? "" : "all";
         }
         return Formats.some(
-                some.stream().map(machine -> machineList.name(machine.digest())).toList(), ", ");
+                some.stream()
+                        .map(machine -> machineList.name(machine.summary()))
+                        .toList(),
+                ", ");
     }
 
     private Stream<String> all(Function<Provenance, Set<String>> texts) {

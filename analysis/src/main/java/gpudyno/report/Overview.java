@@ -57,7 +57,7 @@ record Overview(
                 ? "A fleet of " + machineList.histories().size() + " machines"
                 : Formats.some(
                         machines.stream()
-                                .map(machine -> machineList.name(machine.digest()))
+                                .map(machine -> machineList.name(machine.summary()))
                                 .toList(),
                         ", ");
     }
@@ -115,7 +115,7 @@ record Overview(
                 comparison.get().outcome().keyword() + ", " + comparison.get().summary();
         if (oneMachine()) {
             ReportedResult latest = latest().findFirst().orElseThrow();
-            return machineList.name(latest.digest()) + " by itself: "
+            return machineList.name(latest.summary()) + " by itself: "
                     + latest.verdict().outcome().keyword() + "; with what changed: " + compared;
         }
         String alone = new TreeMap<>(
@@ -188,13 +188,13 @@ record Overview(
         for (ReportedResult machine : machineList.machines().stream()
                 .sorted(Comparator.comparing(one -> fleet() && one.verdict().outcome() == Verdict.Outcome.PASS))
                 .toList()) {
-            ResultSummary digest = machine.digest();
+            ResultSummary summary = machine.summary();
             Optional<Run> run = machine.provenance().run();
             table.add(
-                    machineList.name(digest),
-                    (digest.gpus() > 0 ? digest.gpus() + " x " : "")
-                            + digest.model()
-                            + digest.instance().map(type -> " in " + type).orElse(""),
+                    machineList.name(summary),
+                    (summary.gpus() > 0 ? summary.gpus() + " x " : "")
+                            + summary.model()
+                            + summary.instance().map(type -> " in " + type).orElse(""),
                     machine.origin().keyword(),
                     run.map(Run::started).orElse(""),
                     run.map(Run::seconds).map(Formats::duration).orElse(""),
@@ -225,9 +225,9 @@ record Overview(
         Stream<Item> own = latest().flatMap(machine -> machine.verdict().findings().stream()
                 .filter(wanted)
                 .filter(finding -> !fleet() || finding.severity() != Finding.Severity.INFO)
-                .map(finding -> item(finding, Optional.of(machine.digest()))));
+                .map(finding -> item(finding, Optional.of(machine.summary()))));
         Map<String, ResultSummary> byFile = new HashMap<>();
-        machineList.machines().forEach(machine -> byFile.put(machine.digest().file(), machine.digest()));
+        machineList.machines().forEach(machine -> byFile.put(machine.summary().file(), machine.summary()));
         Stream<Item> between = comparison.map(Verdict::findings).orElse(unreadable).stream()
                 .filter(wanted)
                 .flatMap(finding -> {

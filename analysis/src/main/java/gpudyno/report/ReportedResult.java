@@ -15,18 +15,18 @@ import java.util.Optional;
  * @param firstDevice if it has any, to tell chips from GPUs
  */
 public record ReportedResult(
-        ResultSummary digest,
+        ResultSummary summary,
         Verdict verdict,
         Origin origin,
         Provenance provenance,
         Optional<Analysis> detail,
         List<Device> firstDevice) {
     ReportedResult withFile(String name) {
-        return new ReportedResult(digest.withFile(name), verdict, origin, provenance, detail, firstDevice);
+        return new ReportedResult(summary.withFile(name), verdict, origin, provenance, detail, firstDevice);
     }
 
     ReportedResult withoutDetail() {
-        return new ReportedResult(digest, verdict, origin, provenance, Optional.empty(), firstDevice);
+        return new ReportedResult(summary, verdict, origin, provenance, Optional.empty(), firstDevice);
     }
 
     boolean mock() {

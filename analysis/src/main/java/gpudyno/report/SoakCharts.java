@@ -49,9 +49,9 @@ record SoakCharts(Overlay overlay) {
                 tables);
     }
 
-    private static Plot.Lines.Point point(SoakSample moment, double value, String text) {
+    private static Plot.Lines.Point point(SoakSample sample, double value, String text) {
         return new Plot.Lines.Point(
-                Numbers.stored(moment.seconds() / 60), value, Formats.duration(moment.seconds()), text);
+                Numbers.stored(sample.seconds() / 60), value, Formats.duration(sample.seconds()), text);
     }
 
     private static Plot.Lines.Zone zone(String name, double fromSeconds, double toSeconds) {
@@ -66,7 +66,7 @@ record SoakCharts(Overlay overlay) {
         for (SoakLoad load : loads) {
             for (Measurement gpu : load.gpus()) {
                 load.timeline(gpu).stream()
-                        .flatMap(moment -> point.apply(load, moment).stream())
+                        .flatMap(sample -> point.apply(load, sample).stream())
                         .forEach(found -> byDevice.computeIfAbsent(gpu.devices().get(0), unused -> new ArrayList<>())
                                 .add(found));
             }
@@ -80,10 +80,10 @@ record SoakCharts(Overlay overlay) {
         List<String> types = loads.stream().map(SoakLoad::label).toList();
         Map<Integer, List<Plot.Lines.Point>> byDevice = points(
                 loads,
-                (load, moment) -> Optional.of(point(
-                        moment,
-                        moment.value(),
-                        Formats.figure(moment.value()) + (types.size() > 1 ? " in " + load.label() : ""))));
+                (load, sample) -> Optional.of(point(
+                        sample,
+                        sample.value(),
+                        Formats.figure(sample.value()) + (types.size() > 1 ? " in " + load.label() : ""))));
         Map<Integer, Double> decays = new TreeMap<>();
         loads.stream()
                 .flatMap(load -> load.gpus().stream())
@@ -112,8 +112,8 @@ record SoakCharts(Overlay overlay) {
     private static Optional<Chart> sensor(OverlayLayer layer, List<SoakLoad> loads, Sensor sensor) {
         Map<Integer, List<Plot.Lines.Point>> byDevice = points(
                 loads,
-                (load, moment) ->
-                        sensor.read(moment.telemetry()).map(value -> point(moment, value, String.valueOf(value))));
+                (load, sample) ->
+                        sensor.read(sample.telemetry()).map(value -> point(sample, value, String.valueOf(value))));
         Plot.Lines lines = new Plot.Lines(
                 MINUTES,
                 new Plot.Axis(sensor.unit, Plot.Scale.LINEAR),

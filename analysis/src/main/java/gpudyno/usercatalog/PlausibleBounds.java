@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What each quantity of a datasheet can be. The bounds catch a slip of the unit, and leave room for future chips. */
+/** What each quantity of a datasheet can be. The bounds catch a wrong unit, and leave room for future chips. */
 final class PlausibleBounds {
     private static final List<String> WIRINGS =
             List.of("none", "bridge-pair", "bridge-2-or-4", "mesh", "switch", "system-dependent");

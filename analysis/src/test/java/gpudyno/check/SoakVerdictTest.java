@@ -97,7 +97,7 @@ class SoakVerdictTest {
     @CsvSource({"library, cublas", "k, 64"})
     void aLoadThatReturnsAsAnotherProductIsNotHeldAgainstTheFirst(String param, String value) {
         Consumer<ObjectNode> slower =
-                one -> one.path("timeline").forEach(moment -> ((ObjectNode) moment).put("value", 9));
+                one -> one.path("timeline").forEach(sample -> ((ObjectNode) sample).put("value", 9));
         Predicate<JsonNode> returned = one -> one.path("params").has("repeat");
 
         assertThat(inWords(changed("1xt4", returned, slower))).isEqualTo("FAIL decay");

@@ -135,7 +135,7 @@ final class AcceptanceOutput implements AcceptanceListener {
     private ClusterVerdict.Outcome judge(Analysis job, boolean strict) {
         if (ofNodes.isEmpty()) {
             ofNodes = Optional.of(new ClusterVerdict(
-                    inOrder(job.result()).stream().map(ReportedResult::digest).toList()));
+                    inOrder(job.result()).stream().map(ReportedResult::summary).toList()));
         }
         return ofNodes.orElseThrow().with(job, strict);
     }

@@ -74,7 +74,7 @@ final class ReportCommand implements Callable<Integer> {
                         .map(input -> examiner.examine(input, input.file().orElse("the logs")))
                         .toList());
         MachineFiles<ReportedResult> fleet = MachineFiles.read(found, expected, catalog, examiner::examine);
-        machines.addAll(fleet.ordered(paths, ReportedResult::digest));
+        machines.addAll(fleet.ordered(paths, ReportedResult::summary));
         List<Finding> problems = fleet.unreadable();
         if (machines.isEmpty()) {
             throw new InputException(problems.get(0).message());

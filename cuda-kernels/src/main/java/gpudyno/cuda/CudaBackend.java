@@ -109,7 +109,7 @@ public final class CudaBackend implements Backend {
             return workloads().prepare((GemmSoak) probe, requireNonNull(cublas), requireNonNull(group));
         }
         return probe instanceof Collective collective
-                ? workloads().prepare(collective, requireNonNull(group, "no team was joined"))
+                ? workloads().prepare(collective, requireNonNull(group, "no group was joined"))
                 : workloads().prepare(probe, () -> requireNonNull(cublas, "cuBLAS was not loaded"));
     }
 
@@ -179,7 +179,7 @@ public final class CudaBackend implements Backend {
     }
 
     /**
-     * Loads an NCCL, and proves that it suits the driver and the GPU with a team of one.
+     * Loads an NCCL, and proves that it suits the driver and the GPU with a group of one.
      *
      * @throws ProbeException if it does not; trying another then needs a new process
      */

@@ -9,9 +9,9 @@ import java.util.List;
  * @param explanation where it comes from, and why it is not the one used
  */
 public record ConflictingFigure(
-        Quantity quantity, double value, Standing standing, String explanation, List<String> sources) {
+        Quantity quantity, double value, Validity standing, String explanation, List<String> sources) {
     /** Whether a document may use it. */
-    public enum Standing implements Keyword {
+    public enum Validity implements Keyword {
         DEFENSIBLE,
         /** The vendor has printed it, but the device contradicts it. */
         ADVERTISED,

@@ -85,9 +85,9 @@ public record HarmfulSetting(String variable, String values, Scope scope, String
             default -> true;
         };
         return ALL.stream()
-                .filter(harm -> harms
-                        && harm.variable.equals(variable)
-                        && environment.getOrDefault(variable, "").matches(harm.values))
+                .filter(setting -> harms
+                        && setting.variable.equals(variable)
+                        && environment.getOrDefault(variable, "").matches(setting.values))
                 .findFirst();
     }
 }

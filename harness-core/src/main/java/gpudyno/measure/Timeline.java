@@ -10,16 +10,16 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One GPU's moments. However long a soak runs they stay few, since neighbours are joined. */
+/** One GPU's samples. However long a soak runs they stay few, since neighbours are joined. */
 final class Timeline {
-    static final int MOST_MOMENTS = 200;
+    static final int MOST_SAMPLES = 200;
 
     private final List<SoakSample> soakSamples = new ArrayList<>();
 
     void add(SoakSample soakSample) {
         soakSamples.add(soakSample);
-        if (soakSamples.size() > MOST_MOMENTS) {
-            // Early moments stay shorter: they show the rate before any decay, and when a GPU got hot.
+        if (soakSamples.size() > MOST_SAMPLES) {
+            // Early samples stay shorter: they show the rate before any decay, and when a GPU got hot.
             int first = IntStream.range(0, soakSamples.size() - 1)
                     .boxed()
                     .min(Comparator.comparingDouble(at -> (length(at) + length(at + 1))
@@ -34,7 +34,7 @@ final class Timeline {
         return List.copyOf(soakSamples);
     }
 
-    /** The rates of the moments that ended after half of the time. */
+    /** The rates of the samples that ended after half of the time. */
     List<Double> secondHalf() {
         double half = soakSamples.get(soakSamples.size() - 1).seconds() / 2;
         return soakSamples.stream()

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Lists collectives: each team's together, and each sweep from small to large. */
+/** Lists collectives: each group's together, and each sweep from small to large. */
 public final class CollectivePlan {
     /** Published plateaus are taken at 8 GiB, and the fastest links are still several percent short at 1. */
     private static final List<Long> QUICK_SIZES = List.of(MIB, 16 * MIB, 128 * MIB, GIB, 8 * GIB);

@@ -14,19 +14,19 @@ final class PairRounds {
 
     /** The first rounds of a round-robin tournament. With an odd number, one sits out each round. */
     static <T> List<List<List<T>>> among(List<T> ends) {
-        int seats = ends.size() + ends.size() % 2;
-        return IntStream.range(0, ends.size() < 2 ? 0 : Math.min(MOST_ROUNDS, seats - 1))
-                .mapToObj(round -> pairs(round, seats)
+        int positions = ends.size() + ends.size() % 2;
+        return IntStream.range(0, ends.size() < 2 ? 0 : Math.min(MOST_ROUNDS, positions - 1))
+                .mapToObj(round -> pairs(round, positions)
                         .filter(pair -> pair.get(1) < ends.size())
                         .map(pair -> pair.stream().map(ends::get).toList())
                         .toList())
                 .toList();
     }
 
-    /** The last seat stays, and the others move around it. */
-    private static Stream<List<Integer>> pairs(int round, int seats) {
-        int moving = seats - 1;
-        return IntStream.range(0, seats / 2)
+    /** The last position stays, and the others move around it. */
+    private static Stream<List<Integer>> pairs(int round, int positions) {
+        int moving = positions - 1;
+        return IntStream.range(0, positions / 2)
                 .mapToObj(step -> Stream.of(
                                 (round + step) % moving, step == 0 ? moving : (round - step + moving) % moving)
                         .sorted()

@@ -142,8 +142,8 @@ public final class ResultValidator {
     private void timeline(List<SoakSample> soakSamples) {
         double previous = 0;
         for (SoakSample soakSample : soakSamples) {
-            amount("a moment's time", soakSample.seconds());
-            amount("a moment's value", soakSample.value());
+            amount("a soak sample's time", soakSample.seconds());
+            amount("a soak sample's value", soakSample.value());
             require(soakSample.seconds() > previous, "its timeline does not run forwards");
             previous = soakSample.seconds();
             Optional.ofNullable(soakSample.telemetry()).ifPresent(this::sensors);

@@ -59,7 +59,7 @@ class SoakLogTest {
             timeline.add(new SoakSample(end, end <= 600 ? 2000 : 1000, null));
         }
         List<SoakSample> soakSamples = timeline.soakSamples();
-        assertThat(soakSamples).hasSize(Timeline.MOST_MOMENTS);
+        assertThat(soakSamples).hasSize(Timeline.MOST_SAMPLES);
         assertThat(soakSamples.subList(0, 4)).extracting(SoakSample::value).containsOnly(2000.0);
         double work = IntStream.range(0, soakSamples.size())
                 .mapToDouble(at -> soakSamples.get(at).value()

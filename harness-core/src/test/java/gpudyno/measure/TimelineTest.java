@@ -7,7 +7,7 @@ import gpudyno.result.SoakSample;
 import org.junit.jupiter.api.Test;
 
 class TimelineTest {
-    /** The rate in second n is n, so a moment from a to b must have the mean (a + 1 + b) / 2. */
+    /** The rate in second n is n, so a sample from a to b must have the mean (a + 1 + b) / 2. */
     @Test
     void aJoinedMomentHasTheMeanOfJustTheTimeThatItCovers() {
         Timeline timeline = new Timeline();
@@ -21,7 +21,7 @@ class TimelineTest {
             start = soakSample.seconds();
         }
         assertThat(start).isEqualTo(1000);
-        assertThat(timeline.soakSamples()).hasSize(Timeline.MOST_MOMENTS);
+        assertThat(timeline.soakSamples()).hasSize(Timeline.MOST_SAMPLES);
         assertThat(timeline.soakSamples().get(0).seconds()).isEqualTo(1);
     }
 }

@@ -80,7 +80,7 @@ record CatalogFigure(
     }
 
     boolean acceptable() {
-        return dispute.map(known -> known.standing() == ConflictingFigure.Standing.DEFENSIBLE)
+        return dispute.map(known -> known.standing() == ConflictingFigure.Validity.DEFENSIBLE)
                 .orElse(true);
     }
 

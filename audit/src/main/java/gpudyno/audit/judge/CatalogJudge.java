@@ -168,7 +168,7 @@ public record CatalogJudge(Catalog catalog) {
                                         .cloud()
                                         .equals("aws")));
         boolean vendors = mistake.flatMap(known -> known.match().reference().dispute())
-                .filter(dispute -> dispute.standing() == ConflictingFigure.Standing.ADVERTISED)
+                .filter(dispute -> dispute.standing() == ConflictingFigure.Validity.ADVERTISED)
                 .isPresent();
         return unsure || vendors ? Finding.Severity.WARN : Finding.Severity.FAIL;
     }

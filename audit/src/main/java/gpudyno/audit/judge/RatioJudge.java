@@ -145,7 +145,7 @@ public final class RatioJudge {
                 chip.value(quantity).stream(),
                 chip.disputes().stream()
                         .filter(other ->
-                                other.quantity() == quantity && other.standing() != ConflictingFigure.Standing.MISTAKEN)
+                                other.quantity() == quantity && other.standing() != ConflictingFigure.Validity.MISTAKEN)
                         .map(ConflictingFigure::value));
     }
 

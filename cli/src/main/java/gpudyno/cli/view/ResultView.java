@@ -42,7 +42,7 @@ final class ResultView {
     void print() {
         new InventoryView(terminal).print(result);
         figures();
-        computeExpectedRange();
+        computeBreakdown();
         new CollectiveView(terminal, series).print();
         PeerMatrixView pairs = new PeerMatrixView(terminal, result);
         pairs.printBandwidth();
@@ -82,7 +82,7 @@ final class ResultView {
         }
     }
 
-    private void computeExpectedRange() {
+    private void computeBreakdown() {
         List<List<String>> rows = new ComputeBreakdown(result, peaks).rows();
         if (rows.isEmpty()) {
             return;

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** This process's ranks of one team. One thread driving them all would add its launches to a small collective's time. */
+/** This process's ranks of one group. One thread driving them all would add its launches to a small collective's time. */
 public final class Communicator implements AutoCloseable {
     /** NCCL's start-up needs more than the 1 MB of a Java thread. */
     private static final long STACK_BYTES = 16 * Numbers.MIB;
@@ -28,7 +28,7 @@ public final class Communicator implements AutoCloseable {
     private final List<ExecutorService> threads = new ArrayList<>();
     private final CompletableFuture<RuntimeException> firstFailure = new CompletableFuture<>();
 
-    /** Returns once every rank of the team, in whichever process, has joined. NCCL must be loaded. */
+    /** Returns once every rank of the group, in whichever process, has joined. NCCL must be loaded. */
     public Communicator(List<Gpu> gpus, RankAssignment assignment) {
         for (Gpu gpu : gpus) {
             ranks.add(new Rank(gpu, assignment.firstRank() + ranks.size(), assignment, firstFailure::isDone, owner));

@@ -23,7 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 
 /**
- * One collective on this process's ranks. Every process of the team gets the same times from it, so their samplers
+ * One collective on this process's ranks. Every process of the group gets the same times from it, so their samplers
  * make the same calls without talking to each other.
  */
 final class CollectiveWorkload implements Workload.Batched {

@@ -56,7 +56,7 @@ public final class Workloads {
                 gpus, nearCpus, gates.apply(gpus.values().iterator().next()), backendOwner);
     }
 
-    /** Makes this process's part of a team. NCCL must be loaded. */
+    /** Makes this process's part of a group. NCCL must be loaded. */
     public Communicator join(RankAssignment assignment) {
         return new Communicator(assignment.devices().stream().map(this::gpu).toList(), assignment);
     }

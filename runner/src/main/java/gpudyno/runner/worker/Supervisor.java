@@ -129,7 +129,7 @@ public final class Supervisor {
         } else if (!(probe instanceof Collective)) {
             setup.prepare(probe);
         } else if (!workers.running()) {
-            throw new ProbeException(Cause.ABANDONED, "the worker that had joined the team has ended");
+            throw new ProbeException(Cause.ABANDONED, "the worker that had joined the group has ended");
         }
     }
 
