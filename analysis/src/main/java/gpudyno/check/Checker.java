@@ -23,6 +23,7 @@ public final class Checker {
             (machine, collector) -> new PortCheck(machine, collector).judge(),
             (machine, collector) -> new VbiosCheck(machine, collector).judge(),
             (machine, collector) -> new SoakCheck(machine, collector).judge(),
+            (machine, collector) -> new UnprovenMethodCheck(machine, collector).judge(),
             (machine, collector) -> new HardwareCheck(machine, collector).judge(),
             (machine, collector) -> new GpuPairCheck(machine, collector).judge(),
             (machine, collector) -> new TensorCheck(machine, collector).judge(),

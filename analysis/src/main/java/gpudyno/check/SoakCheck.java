@@ -3,7 +3,6 @@ package gpudyno.check;
 import static java.util.Objects.requireNonNull;
 
 import gpudyno.probe.Formats;
-import gpudyno.probe.GemmType;
 import gpudyno.probe.Soak;
 import gpudyno.result.Cause;
 import gpudyno.result.Diagnosis;
@@ -14,7 +13,6 @@ import gpudyno.result.Measurement;
 import gpudyno.result.Metric;
 import gpudyno.result.Numbers;
 import gpudyno.result.Param;
-import gpudyno.result.Result;
 import gpudyno.result.SoakSample;
 import gpudyno.result.Status;
 import gpudyno.verdict.Verdict;
@@ -41,31 +39,11 @@ record SoakCheck(MeasuredMachine machine, FindingCollector collector) {
 
     private static final double THROTTLED_FAIL_LOSS = 0.10;
 
-    /**
-     * Pulses, overlap and the types other than FP16 are unproven on hardware. If one of them fails on all its GPUs from
-     * the first stretch on, the fault may be in our method.
-     */
-    static boolean mayBeOurFault(Measurement failure, Result result) {
-        boolean unproven = failure.is(Metric.SOAK_GEMM)
-                ? GemmType.of(failure).orElse(GemmType.FP16) != GemmType.FP16
-                : rateVaries(failure);
-        return unproven
-                && failure.status() == Status.FAILED
-                && result.measurements().stream()
-                        .filter(one -> SoakLoad.key(one).equals(SoakLoad.key(failure)))
-                        .allMatch(one ->
-                                one.status() == Status.FAILED && one.timeline().isEmpty());
-    }
-
     void judge() {
         List<SoakLoad> loads = SoakLoad.of(machine.result);
         Map<Measurement, Decay> decays = decays(loads);
         decays.forEach(this::judge);
         Groups.of(loads.stream(), SoakLoad::id).forEach((id, ofId) -> reportSteady(id, ofId, decays));
-        machine.result.measurements().stream()
-                .filter(one -> mayBeOurFault(one, machine.result))
-                .collect(Groups.by(one -> Soak.name(one.id(), one.params())))
-                .forEach(this::reportUnproven);
     }
 
     /** The other GPUs and the collectives set these rates too, so they say little of one GPU. */
@@ -127,19 +105,6 @@ record SoakCheck(MeasuredMachine machine, FindingCollector collector) {
                                 : ", and slowed by " + Numbers.text(Math.ceil(1000 * mostLoss.getAsDouble()) / 10)
                                         + "% at most"),
                 MeasuredMachine.gpus(steady)));
-    }
-
-    private void reportUnproven(String name, List<Measurement> failures) {
-        List<Integer> gpus = MeasuredMachine.gpus(failures);
-        collector.add(Finding.Severity.WARN.finding(
-                "unproven",
-                Explanation.of(name + " failed from its start on every GPU, but this load is unproven on hardware: "
-                                + failures.get(0).reason())
-                        .about(Formats.devices(gpus))
-                        .next("run it on a known-good node, and if it fails there too, report this result to gpudyno"),
-                gpus));
-        collector.remark(name + " not judged");
-        collector.leaveOpen();
     }
 
     private void judge(Measurement soak, Decay decay) {

@@ -66,7 +66,7 @@ record StatusCheck(MeasuredMachine machine, FindingCollector collector) {
                 collector.doubt(one, "the kernel failed: " + one.reason());
             } else if (one.status() == Status.FAILED
                     && !JobFailureCheck.isEnding(one)
-                    && !SoakCheck.mayBeOurFault(one, machine.result)) {
+                    && !UnprovenMethodCheck.mayExplain(one, machine.result)) {
                 failed.add(one);
             }
         }
@@ -126,7 +126,7 @@ record StatusCheck(MeasuredMachine machine, FindingCollector collector) {
                 : "";
         String observed = Formats.some(
                         alike.stream()
-                                .map(one -> one.is(Family.SOAK) ? Soak.name(one.id(), one.params()) : one.id())
+                                .map(one -> Soak.name(one.id(), one.params()))
                                 .distinct()
                                 .toList(),
                         ", ")

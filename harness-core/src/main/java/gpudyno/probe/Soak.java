@@ -18,7 +18,7 @@ public sealed interface Soak extends Probe permits GemmSoak, MemorySoak {
     static String name(String id, Params params) {
         return id
                 + params.text(Param.DTYPE)
-                        .filter(type -> !type.equals("fp16"))
+                        .filter(type -> IDS.contains(id) && !type.equals("fp16"))
                         .map(type -> " (" + type + ")")
                         .orElse("");
     }
