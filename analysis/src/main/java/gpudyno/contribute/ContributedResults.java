@@ -48,7 +48,8 @@ public final class ContributedResults {
     }
 
     /** The verdict with notes on how each machine stands among the contributed ones. They never change its outcome. */
-    public Verdict withStanding(Verdict verdict, List<SourcedResult> inputs, ExpectedHardware stated, Catalog catalog) {
+    public Verdict withReferences(
+            Verdict verdict, List<SourcedResult> inputs, ExpectedHardware stated, Catalog catalog) {
         List<Finding> findings = new ArrayList<>(verdict.findings());
         for (SourcedResult input : inputs) {
             Result result = input.result();

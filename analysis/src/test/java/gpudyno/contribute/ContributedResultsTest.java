@@ -37,7 +37,7 @@ class ContributedResultsTest {
     private static List<String> standing(Result result, EntrySummary... entries) {
         Verdict pass = new Verdict(Verdict.Outcome.PASS, "", List.of());
         Verdict noted = new ContributedResults(List.of(entries))
-                .withStanding(pass, List.of(new SourcedResult(result)), ExpectedHardware.NOTHING, Logs.CATALOG);
+                .withReferences(pass, List.of(new SourcedResult(result)), ExpectedHardware.NOTHING, Logs.CATALOG);
         assertThat(Logs.complaints(noted)).isEmpty();
         return noted.findings().stream().map(Finding::message).toList();
     }

@@ -86,7 +86,7 @@ final class CheckCommand implements Callable<Integer> {
                                 catalog)
                         .analyse(inputs);
         Verdict judged = ContributedResults.bundled()
-                .withStanding(Analysis.verdict(analyses, verdict.strict()), inputs, expected, catalog);
+                .withReferences(Analysis.verdict(analyses, verdict.strict()), inputs, expected, catalog);
         return verdict.deliver(
                 judged, "check", json, () -> detail.view(Terminal.out()).print(analyses, judged));
     }

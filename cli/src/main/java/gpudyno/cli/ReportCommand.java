@@ -57,6 +57,7 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        HeapTrimmer.start();
         Catalog catalog = stated.catalog();
         ExpectedHardware expected = stated.resolve(catalog);
         List<String> named = paths.stream().filter(path -> !isFolder(path)).toList();
