@@ -76,17 +76,7 @@ final class ResultBuilder {
             number += measured ? 1 : 0;
         }
         List<String> files = runs.stream().map(run -> run.file).distinct().toList();
-        List<String> anonymous = runs.stream()
-                .filter(run ->
-                        run.gpus.values().stream().allMatch(gpu -> gpu.host().isEmpty()))
-                .map(run -> run.file)
-                .distinct()
-                .toList();
-        if (files.size() > 1 && !anonymous.isEmpty()) {
-            remember(Finding.info(
-                    "one-machine",
-                    "taken to be of one machine, though no host is named in " + Formats.some(anonymous, ", ")));
-        }
+        noteUnnamedHosts(runs, files);
 
         Result result = new Result(
                 Result.SCHEMA_VERSION,
@@ -123,6 +113,20 @@ final class ResultBuilder {
                         .orElse(device))
                 .toList();
         return ResultValidator.ofLogs(result.withDevices(described), Formats.some(files, " or "));
+    }
+
+    private void noteUnnamedHosts(List<ToolRun> runs, List<String> files) {
+        List<String> anonymous = runs.stream()
+                .filter(run ->
+                        run.gpus.values().stream().allMatch(gpu -> gpu.host().isEmpty()))
+                .map(run -> run.file)
+                .distinct()
+                .toList();
+        if (files.size() > 1 && !anonymous.isEmpty()) {
+            remember(Finding.info(
+                    "one-machine",
+                    "taken to be of one machine, though no host is named in " + Formats.some(anonymous, ", ")));
+        }
     }
 
     private static Map<Integer, GpuStatus> statuses(List<ToolRun> runs, Map<ToolRun, Map<Integer, Integer>> indices) {
