@@ -1,10 +1,13 @@
 package gpudyno.compare;
 
 import gpudyno.probe.Formats;
+import gpudyno.result.Diagnosis;
+import gpudyno.result.Explanation;
 import gpudyno.result.Finding;
 import gpudyno.result.Groups;
 import gpudyno.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Compares each machine with its own earlier results, and the latest of two machines or of a fleet with each other. */
 public final class Comparison {
@@ -47,13 +51,11 @@ public final class Comparison {
         for (History history : histories) {
             judged += history.judge(differences);
         }
-        // A fault that the comparison names too is listed once, unless it is worse by itself.
-        Set<List<Object>> named = differences.stream().map(Comparison::identity).collect(Collectors.toSet());
-        summaries.stream()
-                .flatMap(summary -> summary.own().findings().stream().map(summary::labelled))
-                .filter(finding -> !named.contains(identity(finding)))
-                .forEach(findings::add);
-        findings.addAll(differences);
+        findings.addAll(joined(
+                summaries.stream()
+                        .flatMap(summary -> summary.own().findings().stream().map(summary::labelled))
+                        .toList(),
+                differences));
         // Machines that agree may all be slow, so a fleet passes only if each member does.
         List<String> open = summaries.stream()
                 .filter(summary ->
@@ -116,7 +118,29 @@ public final class Comparison {
         return latest.size() == 1 && results.size() > 1 ? 0 : new FleetCheck(latest, findings, machineGroups).judge();
     }
 
+    /** A fault that the comparison names too is listed once, with its causes, unless it is worse by itself. */
+    private static List<Finding> joined(List<Finding> own, List<Finding> differences) {
+        List<Finding> apart = new ArrayList<>();
+        List<Finding> explained = new ArrayList<>(differences);
+        Map<List<Object>, Integer> positions = new HashMap<>();
+        IntStream.range(0, differences.size()).forEach(at -> positions.putIfAbsent(identity(differences.get(at)), at));
+        for (Finding finding : own) {
+            Integer at = positions.get(identity(finding));
+            Explanation words = finding.explanation();
+            if (at == null || finding.severity().compareTo(explained.get(at).severity()) < 0) {
+                apart.add(finding);
+            } else if (words.next() != null) {
+                Finding difference = explained.get(at);
+                explained.set(
+                        at,
+                        difference.with(difference.explanation().with(new Diagnosis(words.causes(), words.next()))));
+            }
+        }
+        apart.addAll(explained);
+        return apart;
+    }
+
     private static List<Object> identity(Finding finding) {
-        return List.of(String.valueOf(finding.file()), finding.kind(), finding.severity(), finding.devices());
+        return List.of(String.valueOf(finding.file()), finding.kind(), finding.devices());
     }
 }

@@ -64,6 +64,25 @@ class HistoryTest {
                         .add(String.valueOf(seed)));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "slow-gpu:1:0.92, slow-gpu",
+        "slow-gpu:1:0.895, slow-gpu",
+        "slow-gpu:1:0.7, slow-gpu",
+        "slow-link:0-1:0.75, slow-link"
+    })
+    void aFaultThatBothTheResultAndItsHistoryShowIsListedOnce(String fault, String kind) {
+        assertThat(messages(compare(day(1), day(2), day(3, fault)), kind)).hasSize(1);
+    }
+
+    @Test
+    void aDriftKeepsTheCausesAndNextStepOfTheLatestResult() {
+        assertThat(messages(compare(day(1), day(2), day(3, SLOW)), "slow-gpu"))
+                .singleElement()
+                .asString()
+                .contains("the drift began", "Suspected: ", "Next: ");
+    }
+
     @Test
     void mocksThatDifferOnlyInTheirSeedAreAFleet() {
         assertThat(compare(seeded(day(1, SLOW), 1), seeded(day(2), 2), seeded(day(3), 3))
