@@ -40,19 +40,19 @@ public final class HtmlReport {
         private final ExpectedHardware stated;
         private final boolean strict;
         private final Catalog catalog;
-        private final ResultSummary.Maker digests;
+        private final ResultSummary.Maker maker;
 
         public Examiner(ExpectedHardware stated, boolean strict, Catalog catalog) {
             this.stated = stated;
             this.strict = strict;
             this.catalog = catalog;
-            this.digests = new ResultSummary.Maker(stated, catalog);
+            this.maker = new ResultSummary.Maker(stated, catalog);
         }
 
         public ReportedResult examine(SourcedResult input, String file) {
             Analysis analysis = Checker.analyse(input, stated, catalog);
             ReportedResult whole = new ReportedResult(
-                    digests.of(analysis, file, analysis.verdict(strict)),
+                    maker.of(analysis, file, analysis.verdict(strict)),
                     analysis.verdict(strict),
                     input.result().origin(),
                     Provenance.of(analysis, stated, catalog),
@@ -87,10 +87,10 @@ public final class HtmlReport {
             boolean strict,
             String version) {
         List<MachineGroup> machineGroups = new ArrayList<>();
-        List<ResultSummary> digests =
+        List<ResultSummary> summaries =
                 machineList.machines().stream().map(ReportedResult::summary).toList();
-        Optional<Verdict> comparison = digests.size() > 1
-                ? Optional.of(Comparison.of(digests, unreadable, strict, machineGroups::add))
+        Optional<Verdict> comparison = summaries.size() > 1
+                ? Optional.of(Comparison.of(summaries, unreadable, strict, machineGroups::add))
                 : Optional.empty();
         Overlay overlay = machineList.overlay();
         this.version = version;
